@@ -1,0 +1,153 @@
+package bvh
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/mocap/internal/lines"
+	"example.com/mocap/skeleton"
+)
+
+// Encode writes clip so that every value reads back exactly, except for angles
+// that jump between frames: those become the nearest angles that give the same
+// rotation.
+func Encode(w io.Writer, clip *skeleton.Clip) error {
+	curves := newCurves(clip.Skeleton)
+	return encode(w, clip.Stream(), lines.AppendExact, func(frame int) []float64 { return curves.follow(clip.Row(frame)) })
+}
+
+// EncodeStream writes stream in constant memory, with continuous angles, to six
+// decimal places.
+func EncodeStream(w io.Writer, stream skeleton.Stream) error {
+	curves := newCurves(stream.Skeleton)
+	return encode(w, stream, lines.AppendRounded, func(int) []float64 {
+		stream.Next(curves.pose)
+		curves.encode()
+		curves.remember()
+		return curves.row
+	})
+}
+
+func encode(w io.Writer, shape skeleton.Stream, format func([]byte, float64) []byte, row func(frame int) []float64) error {
+	out := bufio.NewWriterSize(w, 64<<10)
+	text := appendHierarchy(nil, shape.Skeleton)
+	text = fmt.Appendf(text, "MOTION\nFrames: %d\nFrame Time: %s\n", shape.Frames, lines.AppendExact(nil, shape.FrameTime))
+	for frame := 0; ; frame++ {
+		if _, err := out.Write(text); err != nil {
+			return err
+		}
+		if frame == shape.Frames {
+			return out.Flush()
+		}
+		text = text[:0]
+		for i, value := range row(frame) {
+			if i > 0 {
+				text = append(text, ' ')
+			}
+			text = format(text, value)
+		}
+		text = append(text, '\n')
+	}
+}
+
+var oneLine = strings.NewReplacer("\n", " ", "\r", " ")
+
+func appendHierarchy(text []byte, s *skeleton.Skeleton) []byte {
+	text = append(text, "HIERARCHY\n"...)
+	var open []int
+	closeUpTo := func(parent int) {
+		for len(open) > 0 && open[len(open)-1] != parent {
+			open = open[:len(open)-1]
+			text = append(text, strings.Repeat("\t", len(open))+"}\n"...)
+		}
+	}
+	for j, joint := range s.Joints {
+		closeUpTo(joint.Parent)
+		title := "JOINT " + oneLine.Replace(joint.Name)
+		if joint.Parent < 0 {
+			title = "ROOT " + oneLine.Replace(joint.Name)
+		} else if joint.End {
+			title = "End Site"
+		}
+		indent := strings.Repeat("\t", len(open))
+		text = fmt.Appendf(text, "%[1]s%[2]s\n%[1]s{\n%[1]s\tOFFSET", indent, title)
+		for _, value := range []float64{joint.Offset.X, joint.Offset.Y, joint.Offset.Z} {
+			text = lines.AppendExact(append(text, ' '), value)
+		}
+		if !joint.End {
+			text = fmt.Appendf(text, "\n%s\tCHANNELS %d", indent, len(joint.Channels))
+			for _, c := range joint.Channels {
+				text = append(text, " "+c.String()...)
+			}
+		}
+		text = append(text, '\n')
+		open = append(open, j)
+	}
+	closeUpTo(-1)
+	return text
+}
+
+// curves keeps angles continuous from row to row, and across gaps.
+type curves struct {
+	skeleton *skeleton.Skeleton
+	pose     skeleton.Pose
+	row      []float64
+	last     []float64 // each channel's latest value that was not a gap
+	angles   []int     // the columns of rotation channels
+}
+
+func newCurves(s *skeleton.Skeleton) *curves {
+	c := &curves{skeleton: s, pose: s.Rest(), row: make([]float64, s.Width()), last: slices.Repeat([]float64{math.NaN()}, s.Width())}
+	for j, joint := range s.Joints {
+		for i, channel := range joint.Channels {
+			if channel.IsRotation() {
+				c.angles = append(c.angles, s.Column(j)+i)
+			}
+		}
+	}
+	return c
+}
+
+// encode sets c.row to c.pose, with the angles nearest to the last ones.
+func (c *curves) encode() {
+	copy(c.row, c.last)
+	c.skeleton.Encode(c.row, c.pose)
+}
+
+func (c *curves) remember() {
+	for _, i := range c.angles {
+		if !math.IsNaN(c.row[i]) {
+			c.last[i] = c.row[i]
+		}
+	}
+}
+
+// follow returns row, with new angles for each joint whose own would jump.
+func (c *curves) follow(row []float64) []float64 {
+	defer c.remember()
+	jumps := func(i int) bool { return math.Abs(row[i]-c.last[i]) > 90 }
+	if !slices.ContainsFunc(c.angles, jumps) {
+		copy(c.row, row)
+		return c.row
+	}
+	c.skeleton.Decode(c.pose, row)
+	c.encode()
+	for j, joint := range c.skeleton.Joints {
+		first, jumped := c.skeleton.Column(j), false
+		for i, channel := range joint.Channels {
+			jumped = jumped || channel.IsRotation() && jumps(first+i)
+		}
+		for i, channel := range joint.Channels {
+			if value := c.row[first+i]; jumped && channel.IsRotation() && math.Abs(value-row[first+i]) > 1e-6 {
+				c.row[first+i] = math.Round(value*1e9) / 1e9
+			} else {
+				c.row[first+i] = row[first+i]
+			}
+		}
+	}
+	return c.row
+}

@@ -1,0 +1,100 @@
+package mocap
+
+import (
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/mocap/mocap/bvh"
+	"example.com/mocap/skeleton"
+)
+
+// LoadOptions say how to read a motion file. The zero value suits most files.
+type LoadOptions struct {
+	// ASF is the skeleton file of AMC files. By default it is found beside each.
+	ASF string
+	// Warn, if set, is told what was odd about a file that could still be read.
+	Warn func(message string)
+}
+
+// Load reads a motion file: .bvh, or the same with .gz added.
+func Load(path string, options LoadOptions) (*skeleton.Clip, error) {
+	var clip *skeleton.Clip
+	var warnings []string
+	err := readFile(path, func(r io.Reader) (err error) {
+		switch extension(path) {
+		case ".bvh":
+			clip, warnings, err = bvh.Decode(r)
+		default:
+			err = errors.New("not a motion file: its name should end in .bvh")
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range warnings {
+		options.warn(path + ": " + warning)
+	}
+	return clip, nil
+}
+
+func (o LoadOptions) warn(message string) {
+	if o.Warn != nil {
+		o.Warn(message)
+	}
+}
+
+func gzipped(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gz") }
+
+// splitName returns a file's stem and its extension in lower case, less any ".gz".
+func splitName(path string) (stem, ext string) {
+	name := filepath.Base(path)
+	if gzipped(name) {
+		name = name[:len(name)-len(".gz")]
+	}
+	ext = filepath.Ext(name)
+	return strings.TrimSuffix(name, ext), strings.ToLower(ext)
+}
+
+func extension(path string) string {
+	_, ext := splitName(path)
+	return ext
+}
+
+// readFile calls read with a file's content, unzipped, and names the file in any error.
+func readFile(path string, read func(io.Reader) error) (err error) {
+	defer func() { err = aboutFile(path, err) }()
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	if !gzipped(path) {
+		return read(file)
+	}
+	unzipped, err := gzip.NewReader(file)
+	if err == nil {
+		err = read(unzipped)
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return errors.New("the gzip data is cut short; copy or download the file again")
+	}
+	return err
+}
+
+// aboutFile starts err with path, once.
+func aboutFile(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Path == path {
+		err = failure.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
