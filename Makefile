@@ -1,0 +1,25 @@
+# Go alone builds and tests everything but the window, which needs the build tag "viewer".
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
+
+.PHONY: build test lint dist
+
+# bin/mocap, with the window if this machine can build it.
+build:
+	@go build -tags viewer -o bin/ ./cmd/mocap 2>/dev/null || { \
+		echo "Building without the window, which needs a C compiler and the OpenGL and X11 headers."; \
+		go build -o bin/ ./cmd/mocap; }
+
+test:
+	go test $(TESTFLAGS) ./...
+
+# Each build tag and architecture hides some files from the others.
+lint:
+	$(GOLANGCI_LINT) run
+	$(GOLANGCI_LINT) run --build-tags viewer,noasm
+	GOARCH=arm64 $(GOLANGCI_LINT) run ./internal/kernel/...
+
+# Release archives in dist/. The one for this machine has the window if it builds here.
+dist:
+	go run ./internal/dist -version $(VERSION) $(PLATFORMS)

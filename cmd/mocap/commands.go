@@ -1,0 +1,17 @@
+package main
+
+import "github.com/urfave/cli/v2"
+
+// commands lists the commands in the order that help shows them.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		// Making walks.
+
+		// Reading and writing files.
+
+		// Looking.
+
+		// The RBM family, and the shell.
+		completionCommand(),
+	}
+}
