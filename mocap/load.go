@@ -22,16 +22,29 @@ type LoadOptions struct {
 	Warn func(message string)
 }
 
-// Load reads a motion file: .bvh, or the same with .gz added.
+// motionExtensions are those of the files that hold a take.
+var motionExtensions = []string{".bvh", ".amc"}
+
+// Load reads a motion file in the format that its extension names. With .gz
+// added, the file is gzipped.
+//
+//	.bvh  Biovision hierarchy
+//	.amc  Acclaim motion, with its ASF skeleton
+//	.asf  Acclaim skeleton, as one frame at rest
 func Load(path string, options LoadOptions) (*skeleton.Clip, error) {
+	if extension(path) == ".asf" {
+		return loadRest(path)
+	}
 	var clip *skeleton.Clip
 	var warnings []string
 	err := readFile(path, func(r io.Reader) (err error) {
 		switch extension(path) {
 		case ".bvh":
 			clip, warnings, err = bvh.Decode(r)
+		case ".amc":
+			clip, warnings, err = decodeAMC(r, path, options)
 		default:
-			err = errors.New("not a motion file: its name should end in .bvh")
+			err = fmt.Errorf("not a motion file: its name should end in one of %s", strings.Join(motionExtensions, ", "))
 		}
 		return err
 	})

@@ -1,0 +1,78 @@
+package mocap
+
+import (
+	"compress/gzip"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/mocap/internal/safefile"
+	"example.com/mocap/mocap/bvh"
+	"example.com/mocap/skeleton"
+)
+
+var saveExtensions = []string{".bvh", ".csv"}
+
+// SaveOptions say how to write a motion file. The zero value works.
+type SaveOptions struct {
+	// Body is for the formats that need to know up and scale. By default it is detected.
+	Body *skeleton.Body
+}
+
+// CheckSave reports, before any work is done, why [Save] could not write path,
+// or that it would replace one of inputs.
+func CheckSave(path string, inputs ...string) error {
+	if err := checkFormat(path); err != nil {
+		return err
+	}
+	return safefile.Check(path, inputs...)
+}
+
+func checkFormat(path string) error {
+	if !slices.Contains(saveExtensions, extension(path)) {
+		return fmt.Errorf("cannot write %s: its name should end in one of %s", path, strings.Join(saveExtensions, ", "))
+	}
+	return nil
+}
+
+// Save writes clip whole or not at all, in the format that path's extension
+// names. With .gz added, the file is gzipped.
+//
+//	.bvh  the skeleton and every channel
+//	.csv  world positions in the clip's own units and axes
+func Save(path string, clip *skeleton.Clip, options SaveOptions) error {
+	if extension(path) == ".bvh" {
+		return writeFile(path, func(w io.Writer) error { return bvh.Encode(w, clip) })
+	}
+	return SaveStream(path, clip.Stream(), options)
+}
+
+// SaveStream is [Save] for a stream. BVH and CSV take constant memory.
+func SaveStream(path string, stream skeleton.Stream, _ SaveOptions) error {
+	if err := checkFormat(path); err != nil {
+		return err
+	}
+	return writeFile(path, func(w io.Writer) error {
+		if extension(path) == ".csv" {
+			return writePositions(w, stream)
+		}
+		return bvh.EncodeStream(w, stream)
+	})
+}
+
+func writeFile(path string, write func(io.Writer) error) error {
+	if !gzipped(path) {
+		return safefile.Write(path, write)
+	}
+	return safefile.Write(path, func(w io.Writer) error {
+		zipped, err := gzip.NewWriterLevel(w, gzip.BestSpeed)
+		if err != nil {
+			return err
+		}
+		if err := write(zipped); err != nil {
+			return err
+		}
+		return zipped.Close()
+	})
+}
