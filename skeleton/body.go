@@ -12,15 +12,21 @@ type Body struct {
 	Legs    []Leg // left then right, or none
 	Arms    []Arm // left then right, or none
 	Mirror  []int // each joint's twin on the other side, or itself; nil if the body is not symmetric
-	Sides   []Side
+	Sides   []Side // one for each joint
 }
 
 // A Leg is a hip, knee and ankle, each an ancestor of the next. Toe is the ball
 // of the foot, else the foot's End Site, else -1.
-type Leg struct{ Hip, Knee, Ankle, Toe int }
+type Leg struct {
+	Hip, Knee, Ankle, Toe int
+	Hinge                 Vec // the unit axis about which the knee bends, in its parent's frame
+}
 
 // An Arm is a shoulder, elbow and wrist, each an ancestor of the next.
-type Arm struct{ Shoulder, Elbow, Wrist int }
+type Arm struct {
+	Shoulder, Elbow, Wrist int
+	Hinge                  Vec // the unit axis about which the elbow bends, in its parent's frame
+}
 
 // A Side says which half of the body a joint is in.
 type Side int8
@@ -31,3 +37,12 @@ const (
 	Left
 	Right
 )
+
+// Hints override what [Detect] would find. The zero value overrides nothing.
+type Hints struct {
+	Up      Vec      // along a coordinate axis
+	Forward Vec      // in the hips' frame; in most files, where the rest pose faces
+	Metres  float64  // the length of one unit
+	Hips    string   // a joint's name
+	Feet    []string // the names of the left and right ankles
+}

@@ -1,0 +1,224 @@
+package skeleton
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r3"
+)
+
+// longestLimb is the most joints that a limb may have from root to tip.
+const longestLimb = 32
+
+// A limb is a leg or an arm, within the branch that starts at root.
+type limb struct {
+	root, base, middle, end int
+	beyond                  []int   // the joints after end, out to the tip
+	length                  float64 // from base through middle to end
+}
+
+type limbPair struct {
+	limbs  [2]limb
+	length float64 // the mean of the two
+	width  float64 // half the distance between the bases, over length
+}
+
+// across returns the direction from the second limb to the first.
+func (p *limbPair) across(world Pose) Vec { return Unit(world.Line(p.limbs[1].base, p.limbs[0].base)) }
+
+func (p *limbPair) centre(world Pose) Vec { return world.Midpoint(p.limbs[0].base, p.limbs[1].base) }
+
+// rise returns the direction from the ends to the bases.
+func (p *limbPair) rise(world Pose) Vec {
+	return Unit(r3.Sub(p.centre(world), world.Midpoint(p.limbs[0].end, p.limbs[1].end)))
+}
+
+func (p *limbPair) fork(s *survey) int { return s.Common(p.limbs[0].root, p.limbs[1].root) }
+
+func (p *limbPair) within(s *survey, j int) bool {
+	return s.Under(p.limbs[0].root, j) || s.Under(p.limbs[1].root, j)
+}
+
+func (p *limbPair) swap() { p.limbs[0], p.limbs[1] = p.limbs[1], p.limbs[0] }
+
+func (s *survey) newLimbPair(a, b limb) *limbPair {
+	length := (a.length + b.length) / 2
+	return &limbPair{[2]limb{a, b}, length, s.distance(a.base, b.base) / 2 / length}
+}
+
+// stations returns one joint for each place along path. Of several joints in
+// one place it keeps the freest, and of those the one that turns most.
+func (s *survey) stations(path []int) []int {
+	kept := []int{path[0]}
+	for _, j := range path[1:] {
+		last := &kept[len(kept)-1]
+		_, free := s.Joints[j].Freedom()
+		_, lastFree := s.Joints[*last].Freedom()
+		switch {
+		case s.bone[j] > 0.005*s.span[path[0]]:
+			kept = append(kept, j)
+		case free > lastFree || free == lastFree && s.turning[j] > s.turning[*last]:
+			*last = j
+		}
+	}
+	return kept
+}
+
+// divide finds the two long, straight and similar segments along path that make
+// a limb. Twist joints lie within a segment, a collar bone before the first, and
+// a hand or foot after the second. If end is not -1, the limb ends there.
+func (s *survey) divide(path []int, other, end int) (limb, bool) {
+	joints := s.stations(path)
+	n := len(joints)
+	if n > longestLimb {
+		return limb{}, false
+	}
+	var chord [longestLimb][longestLimb]float64
+	var along [longestLimb]float64
+	for k := 1; k < n; k++ {
+		for i := range k {
+			chord[i][k] = s.distance(joints[i], joints[k])
+		}
+		along[k] = along[k-1] + chord[k-1][k]
+	}
+	crooked := func(i, k int) float64 { return math.Sqrt(max(0, 1-chord[i][k]/(along[k]-along[i]))) }
+	best, lowest := limb{}, math.Inf(1)
+	for i := range n {
+		// Joints that start where the other side does are on the trunk.
+		onTrunk := s.distance(joints[i], other) < 0.01*along[n-1]
+		for j := i + 1; j < n; j++ {
+			for k := j + 1; k < n; k++ {
+				upper, lower := chord[i][j], chord[j][k]
+				if upper > 2.2*lower || lower > 2*upper || end >= 0 && s.distance(joints[k], end) > 0.01*along[n-1] {
+					continue
+				}
+				length, uneven := upper+lower, math.Log(upper/lower/1.08)/0.3
+				before, after := along[i]/length, (along[n-1]-along[k])/length
+				cost := uneven*uneven + 25*(crooked(i, j)+crooked(j, k)) + 6*before + 4*after + 8*max(0, after-0.4)
+				if onTrunk {
+					cost += 3
+				}
+				if cost < lowest && before+after < 2 {
+					best, lowest = limb{path[0], joints[i], joints[j], joints[k], joints[k+1:], length}, cost
+				}
+			}
+		}
+	}
+	return best, best.length > 0
+}
+
+// fanned reports whether j is one of four or more long siblings that all point
+// one way, as fingers do.
+func (s *survey) fanned(j int) bool {
+	parent := s.Joints[j].Parent
+	start := func(world Pose, root int) Vec {
+		k := root
+		for s.span[k] > 0.8*s.branch(root) {
+			k = s.children[k][0]
+		}
+		return Unit(world.Line(parent, k))
+	}
+	count := 0
+	for _, k := range s.children[parent] {
+		if s.branch(k) > 0.5*s.branch(j) &&
+			s.mean(func(world Pose) float64 { return r3.Dot(start(world, j), start(world, k)) }) > 0.7 {
+			count++
+		}
+	}
+	return count >= 4
+}
+
+// limbPairs returns the twins that have the shape of limbs, longest first.
+func (s *survey) limbPairs(twins [][2]int) []*limbPair {
+	twins = slices.Clone(twins)
+	slices.SortStableFunc(twins, func(a, b [2]int) int { return compareRoughly(s.span[b[0]], s.span[a[0]]) })
+	var pairs []*limbPair
+	for _, twin := range twins[:min(len(twins), 8)] {
+		a, okA := s.divide(s.descend(twin[0]), twin[1], -1)
+		b, okB := s.divide(s.descend(twin[1]), twin[0], -1)
+		if okA && okB && !s.handLike(a) && !s.handLike(b) {
+			pairs = append(pairs, s.newLimbPair(a, b))
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b *limbPair) int { return compareRoughly(b.length, a.length) })
+	return slices.DeleteFunc(pairs, func(p *limbPair) bool { return p.length < 0.2*s.span[p.fork(s)] })
+}
+
+func (s *survey) handLike(l limb) bool {
+	return slices.ContainsFunc(s.Path(s.Joints[l.root].Parent, l.middle), s.fanned)
+}
+
+// legginess is positive for a pair that looks like legs, and negative for arms.
+// Legs are close together, bend sharply into feet, and start near the root.
+func (s *survey) legginess(p *limbPair) float64 {
+	score := min(1, max(-1, (0.22-p.width)/0.08))
+	if l := p.limbs[0]; len(l.beyond) > 0 {
+		tip := l.beyond[len(l.beyond)-1]
+		cos := s.mean(func(world Pose) float64 {
+			return r3.Dot(Unit(world.Line(l.middle, l.end)), Unit(world.Line(l.end, tip)))
+		})
+		score += 1.5 * (0.7 - cos)
+	}
+	return score
+}
+
+// legsAndArms sorts the two longest pairs into legs and arms. Either may be nil.
+func (s *survey) legsAndArms(pairs []*limbPair) (legs, arms *limbPair) {
+	if len(pairs) == 0 {
+		return nil, nil
+	}
+	first := pairs[0]
+	next := slices.IndexFunc(pairs[1:], func(p *limbPair) bool { return s.belongTogether(first, p) })
+	if next < 0 {
+		if s.legginess(first) > 0 {
+			return first, nil
+		}
+		return nil, first
+	}
+	second := pairs[1+next]
+	top := s.Common(first.fork(s), second.fork(s))
+	deeper := (s.distance(top, second.fork(s)) - s.distance(top, first.fork(s))) / first.length
+	if s.legginess(first)-s.legginess(second)+3*math.Log(first.length/second.length)+min(2, max(-2, 4*deeper)) < 0 {
+		return second, first
+	}
+	return first, second
+}
+
+// belongTogether reports whether two pairs can be the four limbs of one body.
+func (s *survey) belongTogether(a, b *limbPair) bool {
+	if s.Common(a.fork(s), b.fork(s)) < 0 || min(a.length, b.length) < 0.25*max(a.length, b.length) {
+		return false
+	}
+	apart := s.mean(func(world Pose) float64 { return Length(r3.Sub(a.centre(world), b.centre(world))) })
+	return apart > 0.2*a.length
+}
+
+// toe returns the joint nearest to where the ball of the foot should be.
+func (s *survey) toe(l limb) int {
+	if len(l.beyond) == 0 {
+		return -1
+	}
+	ball := 0.7 * s.distance(l.end, l.beyond[len(l.beyond)-1])
+	miss := func(j int) float64 {
+		if s.Joints[j].End {
+			return math.MaxFloat64
+		}
+		return math.Abs(s.distance(l.end, j) - ball)
+	}
+	return slices.MinFunc(l.beyond, func(a, b int) int { return compareRoughly(miss(a), miss(b)) })
+}
+
+// hinge returns the axis about which the limb bends, in the frame of the middle
+// joint's parent. Usual gives the world axis to assume if the limb stays straight.
+func (s *survey) hinge(l limb, usual func(world Pose) Vec) Vec {
+	frame := s.Joints[l.middle].Parent
+	inFrame := func(measure func(world Pose) Vec) Vec {
+		return s.meanVec(func(world Pose) Vec { return world[frame].Rot.Inverse().Rotate(measure(world)) })
+	}
+	seen := inFrame(func(world Pose) Vec {
+		normal := r3.Cross(Unit(world.Line(l.base, l.middle)), Unit(world.Line(l.middle, l.end)))
+		return r3.Scale(max(0, Length(normal)-0.25), normal) // Slight bends are often bow legs.
+	})
+	bone := Unit(inFrame(func(world Pose) Vec { return world.Line(l.base, l.middle) }))
+	return Unit(Reject(r3.Add(seen, r3.Scale(1e-3, inFrame(usual))), bone))
+}
