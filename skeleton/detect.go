@@ -61,8 +61,8 @@ func (h Hints) check(s *Skeleton) error {
 	case len(h.Feet) != 0 && len(h.Feet) != 2:
 		return errors.New("name two feet: the left ankle, then the right")
 	}
-	for _, name := range append([]string{h.Hips}, h.Feet...) {
-		if name != "" && s.Find(name) < 0 {
+	for i, name := range append([]string{h.Hips}, h.Feet...) {
+		if (i > 0 || name != "") && s.Find(name) < 0 {
 			return fmt.Errorf("the skeleton has no joint named %q", name)
 		}
 	}
@@ -90,15 +90,15 @@ func (f *figure) findLimbs(twins [][2]int, feet []string) error {
 	if fork < 0 || fork == ankles[0] || fork == ankles[1] {
 		return fmt.Errorf("joints %q and %q cannot be the feet: they are not on two legs of one body", feet[0], feet[1])
 	}
-	var legs [2]limb
+	var paths [2][]int
 	for i, ankle := range ankles {
-		var ok bool
-		path := append(f.Path(fork, ankle), f.descend(ankle)[1:]...)
-		if legs[i], ok = f.divide(path, f.Path(fork, ankles[1-i])[0], ankle); !ok {
-			return fmt.Errorf("joint %q cannot be an ankle: there is no thigh and shin above it", feet[i])
-		}
+		paths[i] = append(f.Path(fork, ankle), f.descend(ankle)[1:]...)
 	}
-	f.legs = f.newLimbPair(legs[0], legs[1])
+	legs, ok := f.divide(paths, ankles)
+	if !ok {
+		return fmt.Errorf("joints %q and %q cannot be the ankles: each needs a thigh and a shin above it", feet[0], feet[1])
+	}
+	f.legs = f.newLimbPair(legs)
 	for _, p := range pairs {
 		if !p.within(f.survey, legs[0].root) && !p.within(f.survey, legs[1].root) && f.belongTogether(f.legs, p) {
 			f.arms = p
@@ -119,8 +119,6 @@ func (f *figure) hips() int {
 				top = j
 			}
 		}
-	}
-	if len(f.pairs()) == 0 {
 		// Step down from a still root to the joint that moves.
 		for j := top; len(f.children[j]) == 1 && !f.travels(j) && f.turning[j] == 0; {
 			j = f.children[j][0]
@@ -184,7 +182,7 @@ func (f *figure) up(hips int) Vec {
 				lowest[k] = min(lowest[k], r3.Dot(t.Pos, axis))
 			}
 		}
-		score := r3.Dot(standing, axis) + habit*[6]float64{1, 0.5}[i]
+		score := r3.Dot(standing, axis) + [6]float64{habit, 0.05}[i]
 		if f.span[hips] > 0 {
 			score -= min(0.7, 4*stat.PopStdDev(lowest, nil)/f.span[hips])
 		}
@@ -204,12 +202,21 @@ func (f *figure) putLeftFirst(body *Body, known bool) {
 	if len(pairs) == 0 {
 		return
 	}
-	lead := pairs[0]
-	if !known && f.leftness(body, lead) < 0 {
-		lead.swap()
-	}
-	if last := pairs[len(pairs)-1]; f.mean(func(w Pose) float64 { return r3.Dot(lead.across(w), last.across(w)) }) < 0 {
+	lead, last := pairs[0], pairs[len(pairs)-1]
+	if f.mean(func(world Pose) float64 { return r3.Dot(lead.across(world), last.across(world)) }) < 0 {
 		last.swap()
+	}
+	if known {
+		return
+	}
+	score := 0.0
+	for i, pair := range pairs {
+		score += f.leftness(body, pair) / float64(1+2*i) // Arms say less than legs.
+	}
+	if score < 0 {
+		for _, pair := range pairs {
+			pair.swap()
+		}
 	}
 }
 

@@ -41,70 +41,115 @@ func (p *limbPair) within(s *survey, j int) bool {
 
 func (p *limbPair) swap() { p.limbs[0], p.limbs[1] = p.limbs[1], p.limbs[0] }
 
-func (s *survey) newLimbPair(a, b limb) *limbPair {
+func (s *survey) newLimbPair(limbs [2]limb) *limbPair {
+	a, b := limbs[0], limbs[1]
 	length := (a.length + b.length) / 2
-	return &limbPair{[2]limb{a, b}, length, s.distance(a.base, b.base) / 2 / length}
+	return &limbPair{limbs, length, s.distance(a.base, b.base) / 2 / length}
 }
 
-// stations returns one joint for each place along path. Of several joints in
-// one place it keeps the freest, and of those the one that turns most.
+// stations returns the index of one joint for each place along path. Of several
+// joints in one place it keeps the first of the freest that turn.
 func (s *survey) stations(path []int) []int {
-	kept := []int{path[0]}
-	for _, j := range path[1:] {
-		last := &kept[len(kept)-1]
+	rank := func(j int) float64 {
 		_, free := s.Joints[j].Freedom()
-		_, lastFree := s.Joints[*last].Freedom()
-		switch {
-		case s.bone[j] > 0.005*s.span[path[0]]:
-			kept = append(kept, j)
-		case free > lastFree || free == lastFree && s.turning[j] > s.turning[*last]:
-			*last = j
+		return float64(free) + min(0.5, math.Ceil(s.turning[j]))
+	}
+	kept := []int{0}
+	for i := 1; i < len(path); i++ {
+		switch last := &kept[len(kept)-1]; {
+		case s.bone[path[i]] > 0.005*s.span[path[0]]:
+			kept = append(kept, i)
+		case rank(path[i]) > rank(path[*last]):
+			*last = i
 		}
 	}
 	return kept
 }
 
-// divide finds the two long, straight and similar segments along path that make
-// a limb. Twist joints lie within a segment, a collar bone before the first, and
-// a hand or foot after the second. If end is not -1, the limb ends there.
-func (s *survey) divide(path []int, other, end int) (limb, bool) {
-	joints := s.stations(path)
-	n := len(joints)
-	if n > longestLimb {
-		return limb{}, false
-	}
-	var chord [longestLimb][longestLimb]float64
-	var along [longestLimb]float64
-	for k := 1; k < n; k++ {
+// A chain is the stations from the root of a branch to its tip, measured.
+type chain struct {
+	n       int
+	chord   [longestLimb][longestLimb]float64 // the straight distance between two stations
+	along   [longestLimb]float64              // the distance from the root, by way of every station
+	onTrunk [longestLimb]bool                 // whether a station is where the other side's branch starts
+	forks   [longestLimb]int                  // how many stations up to this one fork, as into fingers
+}
+
+func (s *survey) newChain(path, stations []int, other int) *chain {
+	c := &chain{n: len(stations)}
+	for k, station := range stations {
+		j := path[station]
+		c.onTrunk[k] = s.bone[other] < 0.01*s.span[path[0]] && s.distance(j, other) < 0.01*s.span[path[0]]
 		for i := range k {
-			chord[i][k] = s.distance(joints[i], joints[k])
+			c.chord[i][k] = s.distance(path[stations[i]], j)
 		}
-		along[k] = along[k-1] + chord[k-1][k]
+		if k > 0 {
+			c.along[k], c.forks[k] = c.along[k-1]+c.chord[k-1][k], c.forks[k-1]
+		}
+		if children := s.children[j]; len(children) > 1 && s.size[children[1]] > 2 {
+			c.forks[k]++
+		}
 	}
-	crooked := func(i, k int) float64 { return math.Sqrt(max(0, 1-chord[i][k]/(along[k]-along[i]))) }
-	best, lowest := limb{}, math.Inf(1)
-	for i := range n {
-		// Joints that start where the other side does are on the trunk.
-		onTrunk := s.distance(joints[i], other) < 0.01*along[n-1]
-		for j := i + 1; j < n; j++ {
-			for k := j + 1; k < n; k++ {
-				upper, lower := chord[i][j], chord[j][k]
-				if upper > 2.2*lower || lower > 2*upper || end >= 0 && s.distance(joints[k], end) > 0.01*along[n-1] {
-					continue
-				}
-				length, uneven := upper+lower, math.Log(upper/lower/1.08)/0.3
-				before, after := along[i]/length, (along[n-1]-along[k])/length
-				cost := uneven*uneven + 25*(crooked(i, j)+crooked(j, k)) + 6*before + 4*after + 8*max(0, after-0.4)
-				if onTrunk {
-					cost += 3
-				}
-				if cost < lowest && before+after < 2 {
-					best, lowest = limb{path[0], joints[i], joints[j], joints[k], joints[k+1:], length}, cost
+	return c
+}
+
+// misfit says how unlike a limb it is to start at station i, bend at j and end
+// at k. A limb is two long, straight and similar segments. Twist joints lie
+// within them, a collar bone before the first, and a hand or foot after the second.
+func (c *chain) misfit(i, j, k int) float64 {
+	upper, lower := c.chord[i][j], c.chord[j][k]
+	before, after := c.along[i]/(upper+lower), (c.along[c.n-1]-c.along[k])/(upper+lower)
+	if upper > 2.2*lower || lower > 2*upper || !(before+after < 2) {
+		return math.Inf(1)
+	}
+	crooked := func(i, k int) float64 { return math.Sqrt(max(0, 1-c.chord[i][k]/(c.along[k]-c.along[i]))) }
+	odd := func(value, usual, spread float64) float64 { return (value - usual) * (value - usual) / (spread * spread) }
+	cost := odd(math.Log(upper/lower), 0.12, 0.3) + odd(before, 0.15, 0.3) + odd(after, 0.3, 0.25) +
+		25*(crooked(i, j)+crooked(j, k)) + 4*float64(c.forks[k-1]-c.forks[i])
+	if c.onTrunk[i] {
+		cost += 3
+	}
+	return cost
+}
+
+// divide finds a limb along each of two paths from root to tip. If the paths are
+// alike it divides both in the same way. Ends holds joints at which the limbs
+// must end, or -1.
+func (s *survey) divide(paths [2][]int, ends [2]int) (limbs [2]limb, ok bool) {
+	for side, path := range paths {
+		model := side
+		if len(paths[0]) == len(paths[1]) {
+			model = 0
+		}
+		stations := s.stations(paths[model])
+		if len(stations) > longestLimb {
+			return limbs, false
+		}
+		own := s.newChain(path, stations, paths[1-side][0])
+		twin := own
+		if len(paths[0]) == len(paths[1]) {
+			twin = s.newChain(paths[1-side], stations, path[0])
+		}
+		joints := make([]int, len(stations))
+		for i, station := range stations {
+			joints[i] = path[station]
+		}
+		lowest := math.Inf(1)
+		for k := 2; k < len(joints); k++ {
+			if ends[side] >= 0 && s.distance(joints[k], ends[side]) > 0.01*s.span[path[0]] {
+				continue
+			}
+			for j := range k {
+				for i := range j {
+					if cost := own.misfit(i, j, k) + twin.misfit(i, j, k); cost < lowest {
+						length := own.chord[i][j] + own.chord[j][k]
+						limbs[side], lowest = limb{path[0], joints[i], joints[j], joints[k], joints[k+1:], length}, cost
+					}
 				}
 			}
 		}
 	}
-	return best, best.length > 0
+	return limbs, limbs[0].length > 0 && limbs[1].length > 0
 }
 
 // fanned reports whether j is one of four or more long siblings that all point
@@ -120,7 +165,7 @@ func (s *survey) fanned(j int) bool {
 	}
 	count := 0
 	for _, k := range s.children[parent] {
-		if s.branch(k) > 0.5*s.branch(j) &&
+		if s.branch(k) > 0.5*s.branch(j) && 2*s.size[k] > s.size[j] &&
 			s.mean(func(world Pose) float64 { return r3.Dot(start(world, j), start(world, k)) }) > 0.7 {
 			count++
 		}
@@ -134,10 +179,9 @@ func (s *survey) limbPairs(twins [][2]int) []*limbPair {
 	slices.SortStableFunc(twins, func(a, b [2]int) int { return compareRoughly(s.span[b[0]], s.span[a[0]]) })
 	var pairs []*limbPair
 	for _, twin := range twins[:min(len(twins), 8)] {
-		a, okA := s.divide(s.descend(twin[0]), twin[1], -1)
-		b, okB := s.divide(s.descend(twin[1]), twin[0], -1)
-		if okA && okB && !s.handLike(a) && !s.handLike(b) {
-			pairs = append(pairs, s.newLimbPair(a, b))
+		limbs, ok := s.divide([2][]int{s.descend(twin[0]), s.descend(twin[1])}, [2]int{-1, -1})
+		if ok && !s.handLike(limbs[0]) && !s.handLike(limbs[1]) {
+			pairs = append(pairs, s.newLimbPair(limbs))
 		}
 	}
 	slices.SortStableFunc(pairs, func(a, b *limbPair) int { return compareRoughly(b.length, a.length) })

@@ -34,10 +34,14 @@ func (f *figure) head(sides []Side) int {
 	}
 	// Some rigs mark the crown with a joint: it is far up and never turns.
 	if last := neck[n-1]; n > 2 && f.turning[last] == 0 && len(onward(last)) == 0 &&
-		f.bone[last] > 0.25*f.arms.length && f.bone[neck[n-2]] > 0 {
+		f.bone[last] > 0.25*f.arms.length && f.aboveShoulders(neck[n-2]) > 0.15*f.arms.length {
 		return neck[n-2]
 	}
 	return neck[n-1]
+}
+
+func (f *figure) aboveShoulders(j int) float64 {
+	return f.mean(func(world Pose) float64 { return Length(r3.Sub(world[j].Pos, f.arms.centre(world))) })
 }
 
 // height adds up the parts of a standing body. Those that skeletons often leave
@@ -68,8 +72,7 @@ func (f *figure) height(body *Body) float64 {
 	trunk := f.mean(func(world Pose) float64 { return Length(r3.Sub(f.arms.centre(world), f.legs.centre(world))) })
 	head := 0.2 * (leg + trunk)
 	if body.Head >= 0 {
-		neck := f.mean(func(world Pose) float64 { return Length(r3.Sub(world[body.Head].Pos, f.arms.centre(world))) })
-		head = max(head, neck+0.12*(leg+trunk))
+		head = max(head, f.aboveShoulders(body.Head)+0.12*(leg+trunk))
 	}
 	return 1.1*leg + trunk + head
 }
