@@ -33,6 +33,7 @@ type Table struct {
 type Row struct {
 	Line  int
 	Cells []string
+	Width int // the number of cells with the trailing empty ones
 	table *Table
 }
 
@@ -118,7 +119,7 @@ func (t *Table) All() iter.Seq2[Row, error] {
 				}
 			}
 			line, _ := r.FieldPos(0)
-			if used > 0 && !yield(Row{line, cells[:used], t}, nil) {
+			if used > 0 && !yield(Row{line, cells[:used], len(cells), t}, nil) {
 				return
 			}
 		}
