@@ -10,6 +10,7 @@ func commands() []*cli.Command {
 		// Reading and writing files.
 
 		// Looking.
+		renderCommand(),
 
 		// The RBM family, and the shell.
 		completionCommand(),

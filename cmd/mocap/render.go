@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"example.com/mocap/internal/safefile"
+	"example.com/mocap/mocap"
+	"example.com/mocap/render"
+	"example.com/mocap/skeleton"
+)
+
+func renderCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "render",
+		Usage:     "draw clips as a GIF, a film or a strip of poses",
+		ArgsUsage: "CLIP...",
+		Description: "Several clips make a labelled grid. It needs no display; an MP4 needs ffmpeg.\n\n" + examples(
+			"mocap render walk.bvh -o walk.gif",
+			"mocap render cat.bvh old.bvh -o both.mp4 --size 1280x720",
+			"mocap render walk.bvh -o poses.png --frames 0:36 --poses 6"),
+		Flags: []cli.Flag{
+			outputFlag("write to `FILE`: .gif, .mp4 or .png"),
+			sizeFlag("640x360 for one clip"),
+			&cli.Float64Flag{Name: "fps", Usage: "draw `N` pictures a second", DefaultText: "25 for a GIF, 30 for an MP4"},
+			&cli.IntFlag{Name: "columns", Usage: "put `N` clips in each row of the grid", DefaultText: "what fits best"},
+			&cli.IntFlag{Name: "poses", Value: 8, Usage: "put `N` poses of each clip in a PNG"},
+			&cli.Float64Flag{Name: "yaw", Usage: "move the camera `DEGREES` round to the figure's left"},
+			&cli.Float64Flag{Name: "pitch", Usage: "move the camera `DEGREES` up"},
+			&cli.Float64Flag{Name: "zoom", Value: 1, Usage: "move the camera `X` times closer"},
+			&cli.BoolFlag{Name: "no-labels", Usage: "leave out the clips' names", DisableDefaultText: true},
+		},
+		Action: runRender,
+	}
+}
+
+var renderers = map[string]func(context.Context, io.Writer, []render.Track, render.Options) error{
+	".gif": render.GIF, ".mp4": render.MP4, ".png": render.PNG,
+}
+
+func runRender(c *cli.Context) error {
+	paths, err := arguments(c, 1, render.MaxTracks)
+	if err != nil {
+		return err
+	}
+	out, err := outputPath(c, paths...)
+	if err != nil {
+		return err
+	}
+	draw := renderers[strings.ToLower(filepath.Ext(out))]
+	if draw == nil {
+		return usagef("%s: render writes .gif, .mp4 or .png", out)
+	}
+	bar := newProgress("rendering")
+	defer bar.close()
+	options := render.Options{
+		FPS: c.Float64("fps"), Columns: c.Int("columns"), Poses: c.Int("poses"),
+		Yaw: c.Float64("yaw"), Pitch: c.Float64("pitch"), Zoom: c.Float64("zoom"), Progress: bar.update,
+	}
+	if options.Width, options.Height, err = pictureSize(c); err != nil {
+		return err
+	}
+	clips, err := loadShown(c, paths)
+	if err != nil {
+		return err
+	}
+	tracks := make([]render.Track, len(clips))
+	for i, clip := range clips {
+		if c.Bool("no-labels") {
+			clip.Name = ""
+		}
+		tracks[i] = clip.Track()
+	}
+	return safefile.Write(out, func(w io.Writer) error { return draw(c.Context, w, tracks, options) })
+}
+
+func sizeFlag(usual string) cli.Flag {
+	return &cli.StringFlag{Name: "size", Usage: "`WIDTHxHEIGHT` in pixels", DefaultText: usual}
+}
+
+// pictureSize returns the value of --size, or zeros if it is not given.
+func pictureSize(c *cli.Context) (width, height int, err error) {
+	size := strings.ToLower(c.String("size"))
+	if size == "" {
+		return 0, 0, nil
+	}
+	if _, err := fmt.Sscanf(size+"\n", "%dx%d\n", &width, &height); err != nil || min(width, height) < 16 || max(width, height) > render.MaxSide {
+		return 0, 0, usagef("--size %s: give a width and a height from 16 to %d, such as 1280x720", size, render.MaxSide)
+	}
+	return width, height, nil
+}
+
+// loadShown loads clips to be looked at, each named after its file.
+func loadShown(c *cli.Context, paths []string) ([]render.Clip, error) {
+	clips := make([]render.Clip, len(paths))
+	for i, name := range shortNames(paths) {
+		clip, err := mocap.Load(paths[i], mocap.LoadOptions{Warn: func(message string) { warnf(c, "%s", message) }})
+		if err != nil {
+			return nil, err
+		}
+		body, err := skeleton.Detect(clip, skeleton.Hints{})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", paths[i], err)
+		}
+		clips[i] = render.Clip{Name: name, Clip: clip, Body: body}
+	}
+	return clips, nil
+}
+
+// shortNames returns each file's stem, with its folder where two stems are alike.
+func shortNames(paths []string) []string {
+	names, count := make([]string, len(paths)), map[string]int{}
+	for i, path := range paths {
+		base := strings.TrimSuffix(filepath.Base(path), ".gz")
+		names[i] = strings.TrimSuffix(base, filepath.Ext(base))
+		count[names[i]]++
+	}
+	for i, path := range paths {
+		if count[names[i]] > 1 {
+			names[i] = filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path))
+		}
+	}
+	return names
+}
