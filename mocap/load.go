@@ -25,6 +25,9 @@ type LoadOptions struct {
 // motionExtensions are those of the files that hold a take.
 var motionExtensions = []string{".bvh", ".amc"}
 
+// ErrExtension is the cause when [Load] does not know a file's extension.
+var ErrExtension = errors.New("not a motion file: its name should end in one of " + strings.Join(motionExtensions, ", "))
+
 // Load reads a motion file in the format that its extension names. With .gz
 // added, the file is gzipped.
 //
@@ -44,7 +47,7 @@ func Load(path string, options LoadOptions) (*skeleton.Clip, error) {
 		case ".amc":
 			clip, warnings, err = decodeAMC(r, path, options)
 		default:
-			err = fmt.Errorf("not a motion file: its name should end in one of %s", strings.Join(motionExtensions, ", "))
+			err = ErrExtension
 		}
 		return err
 	})
@@ -87,7 +90,7 @@ func readFile(path string, read func(io.Reader) error) (err error) {
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // It was only read.
+	defer file.Close()
 	if !gzipped(path) {
 		return read(file)
 	}

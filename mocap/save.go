@@ -12,12 +12,21 @@ import (
 	"example.com/mocap/skeleton"
 )
 
-var saveExtensions = []string{".bvh", ".csv"}
+var saveExtensions = []string{".bvh", ".csv", ".npy"}
 
 // SaveOptions say how to write a motion file. The zero value works.
 type SaveOptions struct {
 	// Body is for the formats that need to know up and scale. By default it is detected.
 	Body *skeleton.Body
+	// Codec defines the features in an .npy file. By default one is fitted to the motion.
+	Codec *Codec
+}
+
+func (o SaveOptions) body(clip *skeleton.Clip) (skeleton.Body, error) {
+	if o.Body != nil {
+		return *o.Body, nil
+	}
+	return skeleton.Detect(clip, skeleton.Hints{})
 }
 
 // CheckSave reports, before any work is done, why [Save] could not write path,
@@ -41,6 +50,7 @@ func checkFormat(path string) error {
 //
 //	.bvh  the skeleton and every channel
 //	.csv  world positions in the clip's own units and axes
+//	.npy  features, as float32, frames by [Codec.Names]
 func Save(path string, clip *skeleton.Clip, options SaveOptions) error {
 	if extension(path) == ".bvh" {
 		return writeFile(path, func(w io.Writer) error { return bvh.Encode(w, clip) })
@@ -49,13 +59,16 @@ func Save(path string, clip *skeleton.Clip, options SaveOptions) error {
 }
 
 // SaveStream is [Save] for a stream. BVH and CSV take constant memory.
-func SaveStream(path string, stream skeleton.Stream, _ SaveOptions) error {
+func SaveStream(path string, stream skeleton.Stream, options SaveOptions) error {
 	if err := checkFormat(path); err != nil {
 		return err
 	}
 	return writeFile(path, func(w io.Writer) error {
-		if extension(path) == ".csv" {
+		switch extension(path) {
+		case ".csv":
 			return writePositions(w, stream)
+		case ".npy":
+			return writeFeatures(w, stream, options)
 		}
 		return bvh.EncodeStream(w, stream)
 	})

@@ -8,6 +8,9 @@ func commands() []*cli.Command {
 		// Making walks.
 
 		// Reading and writing files.
+		infoCommand(),
+		convertCommand(),
+		dataCommand(),
 
 		// Looking.
 		renderCommand(),

@@ -30,7 +30,9 @@ func Number(word []byte) (float64, error) {
 		if text == "nan" || strings.HasPrefix(text, "nan(") || strings.HasPrefix(text, "1.#") {
 			return math.NaN(), nil
 		}
-		value, err = strconv.ParseFloat(strings.Replace(string(word), ",", ".", 1), 64)
+		if !strings.HasSuffix(text, ",") {
+			value, err = strconv.ParseFloat(strings.Replace(string(word), ",", ".", 1), 64)
+		}
 	}
 	switch {
 	case err != nil && bytes.ContainsAny(word, ",;"):

@@ -1,0 +1,51 @@
+package mocap
+
+import (
+	"encoding/binary"
+	"fmt"
+	"io"
+	"strings"
+
+	"example.com/mocap/skeleton"
+)
+
+// Names returns a name for each feature, such as "yaw_delta" or "knee.rotation0".
+func (c *Codec) Names() []string {
+	names := []string{
+		TiltX: "tilt_x", TiltZ: "tilt_z", Height: "height",
+		YawDelta: "yaw_delta", VelocityX: "velocity_x", VelocityZ: "velocity_z",
+	}
+	counts := map[string]int{}
+	for _, axis := range c.Axes {
+		name := c.Skeleton.Joints[axis.Joint].Name + ".rotation"
+		if axis.Shift {
+			name = c.Skeleton.Joints[axis.Joint].Name + ".position"
+		}
+		names = append(names, fmt.Sprint(name, counts[name]))
+		counts[name]++
+	}
+	return names
+}
+
+// writeFeatures writes a NumPy array of float32, frames by features.
+func writeFeatures(w io.Writer, stream skeleton.Stream, options SaveOptions) error {
+	codec := options.Codec
+	if codec == nil {
+		clip := stream.Clip()
+		body, err := options.body(clip)
+		if err != nil {
+			return err
+		}
+		if codec, err = NewSurvey(clip, body).Codec(clip.Skeleton, body); err != nil {
+			return err
+		}
+		stream = clip.Stream()
+	}
+	// The format pads its header so that the data starts at a multiple of 64 bytes.
+	header := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", stream.Frames, codec.Width())
+	header += strings.Repeat(" ", 117-len(header)) + "\n"
+	if _, err := io.WriteString(w, "\x93NUMPY\x01\x00\x76\x00"+header); err != nil {
+		return err
+	}
+	return binary.Write(w, binary.LittleEndian, codec.Motion(stream).Features)
+}
