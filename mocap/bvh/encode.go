@@ -126,10 +126,13 @@ func (c *curves) remember() {
 	}
 }
 
+// jump is the needless travel between two frames, in degrees, that is worth mending.
+const jump = 90
+
 // follow returns row, with new angles for each joint whose own would jump.
 func (c *curves) follow(row []float64) []float64 {
 	defer c.remember()
-	jumps := func(i int) bool { return math.Abs(row[i]-c.last[i]) > 90 }
+	jumps := func(i int) bool { return math.Abs(row[i]-c.last[i]) > jump }
 	if !slices.ContainsFunc(c.angles, jumps) {
 		copy(c.row, row)
 		return c.row
@@ -137,12 +140,14 @@ func (c *curves) follow(row []float64) []float64 {
 	c.skeleton.Decode(c.pose, row)
 	c.encode()
 	for j, joint := range c.skeleton.Joints {
-		first, jumped := c.skeleton.Column(j), false
+		first, saved := c.skeleton.Column(j), 0.0 // degrees of travel that the new angles save
 		for i, channel := range joint.Channels {
-			jumped = jumped || channel.IsRotation() && jumps(first+i)
+			if last := c.last[first+i]; channel.IsRotation() {
+				saved += math.Abs(row[first+i]-last) - math.Abs(c.row[first+i]-last)
+			}
 		}
 		for i, channel := range joint.Channels {
-			if value := c.row[first+i]; jumped && channel.IsRotation() && math.Abs(value-row[first+i]) > 1e-6 {
+			if value := c.row[first+i]; saved > jump && channel.IsRotation() && math.Abs(value-row[first+i]) > 1e-6 {
 				c.row[first+i] = math.Round(value*1e9) / 1e9
 			} else {
 				c.row[first+i] = row[first+i]
