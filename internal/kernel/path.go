@@ -1,9 +1,18 @@
 package kernel
 
+//go:generate go run ./gen
+
 // path is one processor's set of kernels. Each takes its length from its first
 // slice; portable.go says what each computes.
 type path struct {
 	name string
+
+	lanes                 int // float32 values in a vector
+	tileRows, tileVectors int // the largest tile
+	pairs                 *pairKernels
+
+	copyRows  func(dst, x Matrix, sign uint32)
+	transpose func(dst, src []float32, dstStride, srcStride, quads int)
 
 	addScaled func(dst, a, b []float32, s float32)
 	scale     func(dst, x []float32, s float32)
@@ -23,7 +32,15 @@ type path struct {
 	adam     func(w, g, m, v []float32, keep, gain, shrink, keep2, gain2, rate, ep float32)
 }
 
-var active = &portable
+// pairKernels round to bfloat16, and keep two such numbers in each word of dst.
+type pairKernels struct {
+	// columns pairs neighbours in a row. It pads dst's rows with zeros to a multiple of eight words.
+	columns func(dst, x Matrix)
+	// rows pairs the same elements of two matrices, and flips the bits in signs.
+	rows func(dst, even, odd Matrix, signs uint32)
+}
+
+var active = paths()[0]
 
 // Path names the kernels in use: "avx512", "avx2", "neon" or "go".
 func Path() string { return active.name }

@@ -10,8 +10,23 @@ const (
 
 // portable is the plain Go twin of every vector kernel.
 var portable = path{
-	name: "go",
+	name: "go", lanes: 4, tileRows: 2, tileVectors: 1,
 
+	copyRows: func(dst, x Matrix, sign uint32) {
+		for i := range x.Rows {
+			row := dst.Data[i*dst.Stride:]
+			for j, v := range x.Row(i) {
+				row[j] = math.Float32frombits(math.Float32bits(v) ^ sign)
+			}
+		}
+	},
+	transpose: func(dst, src []float32, dstStride, srcStride, quads int) {
+		for i := range 4 {
+			for j, v := range src[i*srcStride:][:4*quads] {
+				dst[j*dstStride+i] = v
+			}
+		}
+	},
 	addScaled: func(dst, a, b []float32, s float32) {
 		for i := range dst {
 			dst[i] = a[i] + s*b[i]
@@ -106,6 +121,26 @@ var portable = path{
 			w[i] = flush(w[i] + shrink*w[i] + rate*m[i]/(float32(math.Sqrt(float64(v[i])))+ep))
 		}
 	},
+}
+
+func tilePortable(t *tile) {
+	var s00, s01, s02, s03, s10, s11, s12, s13 float32
+	upper, lower := t.a, t.a[(t.rows-1)*t.aStride:]
+	k := 0
+	for b := t.b[:4*t.depth]; len(b) >= 4; b = b[4:] {
+		x, y := upper[k], lower[k]
+		s00, s10 = s00+x*b[0], s10+y*b[0]
+		s01, s11 = s01+x*b[1], s11+y*b[1]
+		s02, s12 = s02+x*b[2], s12+y*b[2]
+		s03, s13 = s03+x*b[3], s13+y*b[3]
+		k += t.aStep
+	}
+	sums := [2][4]float32{{s00, s01, s02, s03}, {s10, s11, s12, s13}}
+	for i := range t.rows {
+		for j := range t.cols {
+			t.dst[i*t.dstStride+j] = sums[i][j] + t.add[i*t.addStride+j]
+		}
+	}
 }
 
 func exp(x, limit float32) float64 { return math.Exp(float64(min(max(x, -limit), limit))) }

@@ -14,75 +14,53 @@ const (
 // Weights is a matrix W, kept beside copies that are laid out for fast products.
 // Any number of goroutines may multiply by it at once.
 type Weights struct {
-	w Matrix
+	w                 Matrix
+	plain, transposed packed
 }
 
 // NewWeights packs w, which it shares with the caller, for [Weights.Mul] and,
 // if transposed is set, for [Weights.MulT] too.
-func NewWeights(w Matrix, _ Precision, _ bool) *Weights { return &Weights{w: w} }
+func NewWeights(w Matrix, precision Precision, transposed bool) *Weights {
+	w.mustBe(w.Rows, w.Cols)
+	paired := precision == BFloat16 && active.pairs != nil
+	allocate := func(rows, cols int) packed {
+		p, size := layout(words(rows, paired), cols, paired)
+		p.data = aligned(size)
+		return p
+	}
+	weights := &Weights{w: w, plain: allocate(w.Rows, w.Cols)}
+	if transposed {
+		weights.transposed = allocate(w.Cols, w.Rows)
+	}
+	weights.Pack()
+	return weights
+}
 
 // Pack brings the copies up to date after the caller has changed W.
-func (w *Weights) Pack() {}
+func (w *Weights) Pack() {
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	for row := 0; row < w.w.Rows && w.w.Cols > 0; row += strip {
+		w.pack(w.w.Slice(row, min(row+strip, w.w.Rows)), row, 0, s)
+	}
+}
+
+// pack updates the copies of a strip of W that starts at row and col.
+func (w *Weights) pack(x Matrix, row, col int, s *scratch) {
+	w.plain.put(x, words(row, w.plain.paired), col)
+	if w.transposed.data != nil {
+		w.transposed.putTransposed(x, words(col, w.plain.paired), row, s)
+	}
+}
 
 // Mul sets dst = x·W + add. The zero Matrix adds nothing, a [Repeat] adds a
 // bias, and dst itself accumulates. dst must not overlap x.
-func (w *Weights) Mul(dst, x, add Matrix) {
-	start(dst, add)
-	x.mustBe(dst.Rows, w.w.Rows)
-	for i := range dst.Rows {
-		for k, v := range x.Row(i) {
-			AddColumnSums(dst.Row(i), v, w.w.Slice(k, k+1))
-		}
-	}
-}
+func (w *Weights) Mul(dst, x, add Matrix) { w.plain.product(dst, x, add, w.w.Rows) }
 
 // MulT sets dst = x·Wᵀ + add, as [Weights.Mul] does.
 func (w *Weights) MulT(dst, x, add Matrix) {
-	start(dst, add)
-	dst.mustBe(x.Rows, w.w.Rows)
-	for i := range dst.Rows {
-		for j := range dst.Cols {
-			dst.Row(i)[j] += float32(Dot(x.Row(i), w.w.Row(j)))
-		}
+	if w.transposed.data == nil {
+		panic("kernel: weights were not packed transposed")
 	}
-}
-
-func start(dst, add Matrix) {
-	if add.Data == nil {
-		Zero(dst)
-	} else {
-		Copy(dst, add)
-	}
-}
-
-// Term is one part of a gradient: Xᵀ·Y, summed over the cases in their rows.
-type Term struct {
-	X, Y     Matrix
-	Negative bool
-}
-
-// Gradient sets dst to the sum of the terms, in float32.
-func Gradient(dst Matrix, terms ...Term) {
-	Zero(dst)
-	for _, t := range terms {
-		t.X.mustBe(t.Y.Rows, dst.Rows)
-		for k := range t.X.Rows {
-			for i, v := range t.X.Row(k) {
-				if t.Negative {
-					v = -v
-				}
-				AddColumnSums(dst.Row(i), v, t.Y.Slice(k, k+1))
-			}
-		}
-	}
-}
-
-// Learn moves one of parts shares of W by a step up the sum of the terms, and
-// packs it again. The shares may be learnt at once, but not during a product.
-func (w *Weights) Learn(part, parts int, s Step, m Moments, terms ...Term) {
-	if part == 0 && parts > 0 {
-		g := NewMatrix(w.w.Rows, w.w.Cols)
-		Gradient(g, terms...)
-		s.Apply(w.w.Data, g.Data, m)
-	}
+	w.transposed.product(dst, x, add, w.w.Cols)
 }
