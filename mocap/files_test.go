@@ -131,7 +131,7 @@ func TestTakesAndTheirStyles(t *testing.T) {
 		"set/old.v2.BVH.gz": "", "set/cat/b.bvh": "", "set/cat/day 1/a.bvh": "", "set/ga\u0301i/c.amc": "", "set/s.asf": "",
 		"set/notes.csv": "", "set/.git/x.bvh": "", "set/cat/._b.bvh": "", "set/__MACOSX/cat/b.bvh": "",
 		"list/m.csv":     "\ufeffStyle;File;End;Start\r\nslow;..\\set\\cat\\b.bvh;3;1\r\n\r\nfast;../set/cat/b.bvh;;\r\n",
-		"list/files.csv": "file\n../set/cat/b.bvh\n",
+		"list/files.csv": "Takes of Monday\nfile\n../set/cat/b.bvh\n",
 	})
 	_ = os.Symlink("..", "set/cat/loop") // Where links cannot be made, there is no loop to skip.
 	for _, c := range []struct{ inputs, style, want string }{
@@ -155,11 +155,12 @@ func TestTakesAndTheirStyles(t *testing.T) {
 
 func TestEveryWrongInputIsReported(t *testing.T) {
 	enterTree(t, map[string]string{
-		"a.bvh": "", "empty/x.txt": "", "bare.csv": "a.bvh,cat\n",
+		"a.bvh": "", "empty/x.txt": "", "bare.csv": "a.bvh,cat\n", "near.csv": "file,style,start_frame\na.bvh,cat,1\n",
 		"m.csv": "file,style,start,end\nb.bvh,cat\na.bvh,\na.bvh,cat,1.5,2\na.bvh,cat,2,2\na.bvh,cat,0,1,2\na.bvh,cat\n",
 	})
-	_, err := Takes([]string{"gone", "empty", "bare.csv", "m.csv"}, "")
+	_, err := Takes([]string{"gone", "empty", "bare.csv", "near.csv", "m.csv"}, "")
 	wantCauses(t, err, "gone: ", "empty: it holds no motion files", "bare.csv:1: a manifest starts with",
+		`near.csv:1: column "start_frame" would be ignored`,
 		`m.csv:2: there is no file "b.bvh"`, "m.csv:3: the style is empty", `m.csv:4: "1.5" is not a frame number`,
 		"m.csv:5: end (2) must be after", "m.csv:6: the row has 5 cells")
 }

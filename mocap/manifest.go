@@ -6,6 +6,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/mocap/internal/table"
@@ -19,6 +21,9 @@ func isManifest(path string) bool {
 // manifestColumns are the columns' indices, or -1.
 type manifestColumns struct{ file, style, start, end int }
 
+// nearRange matches headings that were probably meant as start or end.
+var nearRange = regexp.MustCompile(`(?i)^((start|end)([^a-z]|frame|time)|frame[ _]?(start|end)$|stop$)`)
+
 // manifest adds a manifest's takes. If styled, they need no style of their own.
 func (f *finder) manifest(path string, styled bool) {
 	t, err := table.Load(path)
@@ -30,10 +35,16 @@ func (f *finder) manifest(path string, styled bool) {
 		f.errs = append(f.errs, err)
 		return
 	}
+	// A sheet may have a title or notes above its header.
+	rows = rows[max(0, slices.IndexFunc(rows, func(row table.Row) bool { return row.Column("file") >= 0 })):]
 	header := rows[0]
 	columns := manifestColumns{header.Column("file"), header.Column("style"), header.Column("start"), header.Column("end")}
 	if columns.file < 0 || columns.style < 0 && !styled {
 		f.errs = append(f.errs, header.Errorf("a manifest starts with the header file,style or file,style,start,end"))
+		return
+	}
+	if i := slices.IndexFunc(header.Cells, nearRange.MatchString); i >= 0 && (columns.start < 0 || columns.end < 0) {
+		f.errs = append(f.errs, header.Errorf("column %q would be ignored; for a range, name the columns start and end and give frame numbers", header.Cells[i]))
 		return
 	}
 	for _, row := range rows[1:] {
@@ -54,7 +65,7 @@ func (f *finder) manifest(path string, styled bool) {
 
 func (c manifestColumns) take(row table.Row, folder string) (take Take, err error) {
 	if row.Cell(c.file) == "" {
-		return take, row.Errorf("the file is empty")
+		return take, row.Errorf("the row names no file")
 	}
 	take.Style = row.Cell(c.style)
 	take.Path = filepath.Clean(strings.ReplaceAll(row.Cell(c.file), `\`, "/"))
