@@ -129,7 +129,7 @@ func TestSkeletonIsFoundForAnAMC(t *testing.T) {
 func TestTakesAndTheirStyles(t *testing.T) {
 	enterTree(t, map[string]string{
 		"set/old.v2.BVH.gz": "", "set/cat/b.bvh": "", "set/cat/day 1/a.bvh": "", "set/ga\u0301i/c.amc": "", "set/s.asf": "",
-		"set/notes.csv": "", "set/.git/x.bvh": "", "set/cat/._b.bvh": "", "set/__MACOSX/cat/b.bvh": "",
+		"set/notes.csv": "", "set/cat/b.amc": "", "set/cat/b.c3d": "", "set/.git/x.bvh": "", "set/cat/._b.bvh": "", "set/__MACOSX/cat/b.bvh": "",
 		"list/m.csv":     "\ufeffStyle;File;End;Start\r\nslow;..\\set\\cat\\b.bvh;3;1\r\n\r\nfast;../set/cat/b.bvh;;\r\n",
 		"list/files.csv": "Takes of Monday\nfile\n../set/cat/b.bvh\n",
 	})

@@ -9,8 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"example.com/mocap/mocap/bvh"
+	"example.com/mocap/mocap/marker"
 	"example.com/mocap/skeleton"
 )
 
@@ -18,12 +20,17 @@ import (
 type LoadOptions struct {
 	// ASF is the skeleton file of AMC files. By default it is found beside each.
 	ASF string
+	// Markers adjust how C3D and TRC files are solved.
+	Markers marker.Options
+	// Solved, if set, is given each marker file's points and how well they were
+	// fitted. The report is nil if they could not be.
+	Solved func(path string, set *marker.Set, report *marker.Report)
 	// Warn, if set, is told what was odd about a file that could still be read.
 	Warn func(message string)
 }
 
-// motionExtensions are those of the files that hold a take.
-var motionExtensions = []string{".bvh", ".amc"}
+// motionExtensions are those of the files that hold a take, best first.
+var motionExtensions = []string{".bvh", ".amc", ".c3d", ".trc"}
 
 // ErrExtension is the cause when [Load] does not know a file's extension.
 var ErrExtension = errors.New("not a motion file: its name should end in one of " + strings.Join(motionExtensions, ", "))
@@ -34,6 +41,8 @@ var ErrExtension = errors.New("not a motion file: its name should end in one of 
 //	.bvh  Biovision hierarchy
 //	.amc  Acclaim motion, with its ASF skeleton
 //	.asf  Acclaim skeleton, as one frame at rest
+//	.c3d  markers, solved for joint angles as [marker.Solve] describes
+//	.trc  the same
 func Load(path string, options LoadOptions) (*skeleton.Clip, error) {
 	if extension(path) == ".asf" {
 		return loadRest(path)
@@ -46,6 +55,8 @@ func Load(path string, options LoadOptions) (*skeleton.Clip, error) {
 			clip, warnings, err = bvh.Decode(r)
 		case ".amc":
 			clip, warnings, err = decodeAMC(r, path, options)
+		case ".c3d", ".trc":
+			clip, warnings, err = solveMarkers(r, path, options)
 		default:
 			err = ErrExtension
 		}
@@ -64,6 +75,25 @@ func (o LoadOptions) warn(message string) {
 	if o.Warn != nil {
 		o.Warn(message)
 	}
+}
+
+// oneAtATime returns options whose observers may be called from any goroutine.
+func (o LoadOptions) oneAtATime() LoadOptions {
+	var mutex sync.Mutex
+	locked := o
+	locked.Warn = func(message string) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		o.warn(message)
+	}
+	if o.Solved != nil {
+		locked.Solved = func(path string, set *marker.Set, report *marker.Report) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			o.Solved(path, set, report)
+		}
+	}
+	return locked
 }
 
 func gzipped(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gz") }

@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/unicode/norm"
@@ -65,7 +64,8 @@ func (t Take) cut(clip *skeleton.Clip) (*skeleton.Clip, error) {
 // Unless style names one for all, a file in a sub-folder of an input has that
 // sub-folder's name as its style, and any other file its own stem. Inputs that
 // are all folders with one parent count as its sub-folders. Folders' hidden
-// files and files of other kinds are skipped.
+// files and files of other kinds are skipped. Of files that differ only in
+// extension, the first of .bvh, .amc, .c3d and .trc is taken.
 //
 // A manifest is a CSV file with the columns file and style, and optionally
 // start and end. Its paths are relative to its own folder.
@@ -154,6 +154,8 @@ func (f *finder) folder(path, style string, open []os.FileInfo) {
 	if err != nil {
 		f.errs = append(f.errs, aboutFile(path, err))
 	}
+	held := map[string]int{} // for each stem, its take
+	rank := func(path string) int { return slices.Index(motionExtensions, extension(path)) }
 	for _, entry := range entries {
 		name := entry.Name()
 		if hidden(name) {
@@ -168,8 +170,14 @@ func (f *finder) folder(path, style string, open []os.FileInfo) {
 				continue
 			}
 		}
-		if slices.Contains(motionExtensions, extension(name)) {
+		stem, _ := splitName(name)
+		switch i, twice := held[stem]; {
+		case rank(name) < 0:
+		case !twice:
+			held[stem] = len(f.takes)
 			f.file(child, style)
+		case rank(name) < rank(f.takes[i].Path):
+			f.takes[i].Path = child
 		}
 	}
 }
@@ -180,15 +188,9 @@ func (f *finder) folder(path, style string, open []os.FileInfo) {
 //
 // It goes on after a failure. The error joins, in order, those of every file
 // that could not be read and of every call of use, each after its take's name.
-// Calls of options.Warn do not overlap.
+// Calls of options.Warn and options.Solved do not overlap.
 func LoadTakes(takes []Take, options LoadOptions, use func(i int, clip *skeleton.Clip) error) error {
-	var mutex sync.Mutex
-	warn := options.warn
-	options.Warn = func(message string) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		warn(message)
-	}
+	options = options.oneAtATime()
 	inFile := map[string][]int{}
 	for i, take := range takes {
 		inFile[take.Path] = append(inFile[take.Path], i)

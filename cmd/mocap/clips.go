@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"example.com/mocap/mocap"
+	"example.com/mocap/mocap/marker"
 	"example.com/mocap/skeleton"
 )
 
@@ -17,7 +18,7 @@ const clipCategory = "Reading clips:"
 
 // clipFlags are for every command that reads clips. See newClipReader.
 func clipFlags() []cli.Flag {
-	return append(bodyFlags(), &cli.StringFlag{
+	return append(bodyFlags(), markersFlag(), &cli.StringFlag{
 		Name: "skeleton", Category: clipCategory, Usage: "the ASF `FILE` of AMC inputs (default: found beside them)",
 		Action: func(_ *cli.Context, path string) error {
 			if !hasExtension(path, ".asf") {
@@ -26,6 +27,10 @@ func clipFlags() []cli.Flag {
 			return nil
 		},
 	})
+}
+
+func markersFlag() cli.Flag {
+	return &cli.StringFlag{Name: "markers", Category: clipCategory, Usage: "a CSV `FILE` of label,place rows for C3D or TRC labels that are not recognised"}
 }
 
 // bodyFlags override what is detected about a body. See bodyHints.
@@ -83,9 +88,20 @@ type clipReader struct {
 
 func newClipReader(c *cli.Context) (clipReader, error) {
 	hints, err := bodyHints(c)
+	if err != nil {
+		return clipReader{}, err
+	}
 	r := clipReader{hints: hints, options: mocap.LoadOptions{Warn: func(message string) { warnf(c, "%s", message) }}}
 	if hasExtension(c.String("skeleton"), ".asf") {
 		r.options.ASF = c.String("skeleton")
+	}
+	r.options.Solved = func(path string, _ *marker.Set, report *marker.Report) {
+		if report != nil {
+			notef(c, "%s: %s", path, report.Lines()[0])
+		}
+	}
+	if r.options.Markers.Up = hints.Up; c.IsSet("markers") {
+		r.options.Markers.Mapping, err = marker.LoadMapping(c.String("markers"))
 	}
 	return r, err
 }
@@ -96,7 +112,7 @@ func (r clipReader) load(path string) (*skeleton.Clip, skeleton.Body, error) {
 	if err != nil {
 		return nil, skeleton.Body{}, err
 	}
-	body, err := skeleton.Detect(clip, r.hints)
+	body, err := skeleton.Detect(clip, mocap.HintsFor(path, r.hints))
 	if err != nil {
 		return nil, body, fmt.Errorf("%s: %w", path, err)
 	}

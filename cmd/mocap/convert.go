@@ -18,7 +18,7 @@ func convertCommand() *cli.Command {
 		Description: "IN is .bvh, .amc, .c3d or .trc. OUT is .bvh, .glb, .csv (world positions) or .npy\n" +
 			"(features, whose names are printed). Add .gz to either for gzip.\n\n" +
 			examples("mocap convert 35_01.amc walk.bvh", "mocap convert walk.bvh part.csv --frames 120:480 --fps 30"),
-		Flags: append(bodyFlags(),
+		Flags: append(bodyFlags(), markersFlag(),
 			&cli.Float64Flag{Name: "fps", Usage: "resample to `N` frames a second", DefaultText: "as IN"},
 			&cli.StringFlag{Name: "frames", Usage: "keep IN's frames `A:B`, counted from 0, up to but not including B"},
 			&cli.StringFlag{Name: "skeleton", Usage: "put the motion on the rig in `FILE`; for an AMC, an ASF file is its own skeleton"},
@@ -41,7 +41,7 @@ func convert(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := mocap.CheckSave(out, in, c.String("skeleton")); err != nil {
+	if err := mocap.CheckSave(out, in, c.String("skeleton"), c.String("markers")); err != nil {
 		return err
 	}
 	clip, body, err := reader.load(in)

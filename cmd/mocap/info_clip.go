@@ -8,31 +8,33 @@ import (
 	"strings"
 
 	"example.com/mocap/mocap"
+	"example.com/mocap/mocap/marker"
 	"example.com/mocap/skeleton"
 )
 
 type clipInfo struct {
-	File      string    `json:"file"`
-	Kind      string    `json:"kind"`
-	Frames    int       `json:"frames"`
-	FPS       float64   `json:"fps"`
-	FrameTime float64   `json:"frame_time"`
-	Seconds   float64   `json:"seconds"`
-	Joints    int       `json:"joints"`
-	EndSites  int       `json:"end_sites"`
-	Channels  int       `json:"channels"`
-	Orders    []string  `json:"rotation_orders"`
-	Up        string    `json:"up"`
-	Forward   string    `json:"forward"`
-	Scale     float64   `json:"scale"`  // metres in one unit
-	Height    float64   `json:"height"` // in units
-	Hips      string    `json:"hips"`
-	Head      string    `json:"head"`
-	Feet      []string  `json:"feet"`
-	Hands     []string  `json:"hands"`
-	Gaps      []gapInfo `json:"gaps"`
-	Names     []string  `json:"joint_names"`
-	Warnings  []string  `json:"warnings"`
+	File      string      `json:"file"`
+	Kind      string      `json:"kind"`
+	Frames    int         `json:"frames"`
+	FPS       float64     `json:"fps"`
+	FrameTime float64     `json:"frame_time"`
+	Seconds   float64     `json:"seconds"`
+	Joints    int         `json:"joints"`
+	EndSites  int         `json:"end_sites"`
+	Channels  int         `json:"channels"`
+	Orders    []string    `json:"rotation_orders"`
+	Up        string      `json:"up"`
+	Forward   string      `json:"forward"`
+	Scale     float64     `json:"scale"`  // metres in one unit
+	Height    float64     `json:"height"` // in units
+	Hips      string      `json:"hips"`
+	Head      string      `json:"head"`
+	Feet      []string    `json:"feet"`
+	Hands     []string    `json:"hands"`
+	Gaps      []gapInfo   `json:"gaps"`
+	Names     []string    `json:"joint_names"`
+	Warnings  []string    `json:"warnings"`
+	Markers   *markerInfo `json:"markers,omitempty"`
 }
 
 type gapInfo struct {
@@ -51,7 +53,12 @@ func describeClip(path string, reader clipReader) (description, error) {
 		d.Warnings = append(d.Warnings, message)
 		warn(message)
 	}
+	reader.options.Solved = func(_ string, set *marker.Set, report *marker.Report) { d.Markers = describeMarkers(set, report) }
 	clip, body, err := reader.load(path)
+	if err != nil && d.Markers != nil && d.Markers.Fit == nil {
+		reader.options.Warn(err.Error())
+		return unsolvedInfo{path, "markers", d.Warnings, d.Markers}, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -109,27 +116,30 @@ func nearestAxis(v skeleton.Vec) string {
 	return "+" + "XYZ"[axis:axis+1]
 }
 
-func (d clipInfo) fields() []field {
-	unit := fmt.Sprintf("%.4g m", d.Scale)
-	for name, metres := range metresIn {
-		if metres == d.Scale {
-			unit = "1 " + name
+func unitLength(metres float64) string {
+	for name, length := range metresIn {
+		if length == metres {
+			return "1 " + name
 		}
 	}
-	return []field{
+	return fmt.Sprintf("%.4g m", metres)
+}
+
+func (d clipInfo) fields() []field {
+	return append(d.Markers.fields(), []field{
 		{"frames", fmt.Sprintf("%d at %.5g fps, %.2f s", d.Frames, d.FPS, d.Seconds)},
 		{"joints", fmt.Sprintf("%d, with %d End Sites and %d channels", d.Joints, d.EndSites, d.Channels)},
 		{"rotations", someOf(d.Orders, 6)},
 		{"up", d.Up},
 		{"forward", d.Forward},
-		{"scale", unit + " a unit"},
+		{"scale", unitLength(d.Scale) + " a unit"},
 		{"height", fmt.Sprintf("%.4g units, %.2f m", d.Height, d.Height*d.Scale)},
 		{"hips", d.Hips},
 		{"head", cmp.Or(d.Head, "none")},
 		{"feet", someOf(d.Feet, 2)},
 		{"hands", someOf(d.Hands, 2)},
 		{"gaps", d.gapSummary()},
-	}
+	}...)
 }
 
 func (d clipInfo) gapSummary() string {

@@ -59,9 +59,13 @@ func Numbers(row []float64, text []byte) (n int, rest []byte, err error) {
 			continue
 		}
 		var value float64
-		size := 0
+		var size int
 		if len(text)-i >= window {
 			value, size = decimal((*[window]byte)(text[i:]))
+		} else {
+			var padded [window]byte
+			copy(padded[:], text[i:])
+			value, size = decimal(&padded)
 		}
 		if size == 0 {
 			for i+size < len(text) && text[i+size] > ' ' {
