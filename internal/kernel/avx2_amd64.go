@@ -8,6 +8,7 @@ var avx2 = path{
 	name: "avx2", lanes: 8, tileRows: 4, tileVectors: 3,
 
 	transpose:       transposeAVX2,
+	peak:            peakAVX2,
 	addScaled:       addScaledAVX2,
 	scale:           scaleAVX2,
 	gate:            gateAVX2,
@@ -33,6 +34,9 @@ func tileAVX2(t *tile)
 
 //go:noescape
 func transposeAVX2(dst, src []float32, dstStride, srcStride, quads int)
+
+//go:noescape
+func peakAVX2(depth int)
 
 //go:noescape
 func addScaledAVX2(dst, a, b []float32, s float32)

@@ -8,6 +8,7 @@ var avx512 = path{
 	name: "avx512", lanes: 16, tileRows: 6, tileVectors: 4,
 
 	transpose:       transposeAVX512,
+	peak:            peakAVX512,
 	addScaled:       addScaledAVX512,
 	scale:           scaleAVX512,
 	gate:            gateAVX512,
@@ -33,6 +34,9 @@ func tileAVX512(t *tile)
 
 //go:noescape
 func transposeAVX512(dst, src []float32, dstStride, srcStride, quads int)
+
+//go:noescape
+func peakAVX512(depth int)
 
 //go:noescape
 func addScaledAVX512(dst, a, b []float32, s float32)

@@ -3,6 +3,7 @@ package kernel
 import (
 	"fmt"
 	"testing"
+	"time"
 )
 
 func noise(rows, cols int) Matrix {
@@ -21,10 +22,8 @@ func eachProductPath(b *testing.B, name string, bench func(b *testing.B, p Preci
 	}
 }
 
-func reportRate(b *testing.B, multiplications int) float64 {
-	rate := 2 * float64(multiplications) * float64(b.N) / float64(b.Elapsed().Nanoseconds())
-	b.ReportMetric(rate, "GFLOP/s")
-	return rate
+func reportRate(b *testing.B, multiplications int) {
+	b.ReportMetric(2*float64(multiplications)*float64(b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
 }
 
 func BenchmarkMul(b *testing.B) {
@@ -37,6 +36,39 @@ func BenchmarkMul(b *testing.B) {
 			}
 			reportRate(b, rows*inner*cols)
 		})
+	}
+}
+
+// BenchmarkShareOfPeak compares the float32 products of one thread's share of
+// an RBM's batch with bare multiply-adds on the same path. The two take turns,
+// and the best time of each counts, so that other work on the machine does not.
+func BenchmarkShareOfPeak(b *testing.B) {
+	const rows, inner, cols = 50, 784, 500
+	for _, p := range paths() {
+		if p.peak == nil {
+			continue
+		}
+		b.Run(p.name, func(b *testing.B) {
+			on(p, func() {
+				w, x, dst := NewWeights(noise(inner, cols), Float32, false), noise(rows, inner), NewMatrix(rows, cols)
+				product, peak := time.Hour, time.Hour
+				for b.Loop() {
+					start := time.Now()
+					w.Mul(dst, x, Matrix{})
+					product, start = min(product, time.Since(start)), time.Now()
+					p.peak(rows * inner * cols / (p.tileRows * p.tileVectors * p.lanes))
+					peak = min(peak, time.Since(start))
+				}
+				b.ReportMetric(2*rows*inner*cols/float64(peak), "peak-GFLOP/s")
+				b.ReportMetric(100*float64(peak)/float64(product), "%peak")
+			})
+		})
+	}
+}
+
+func BenchmarkParallel(b *testing.B) {
+	for b.Loop() {
+		Parallel(Threads(), func(int) {})
 	}
 }
 

@@ -8,6 +8,7 @@ var neon = path{
 	name: "neon", lanes: 4, tileRows: 6, tileVectors: 4,
 
 	transpose:       transposeNEON,
+	peak:            peakNEON,
 	addScaled:       addScaledNEON,
 	scale:           scaleNEON,
 	gate:            gateNEON,
@@ -33,6 +34,9 @@ func tileNEON(t *tile)
 
 //go:noescape
 func transposeNEON(dst, src []float32, dstStride, srcStride, quads int)
+
+//go:noescape
+func peakNEON(depth int)
 
 //go:noescape
 func addScaledNEON(dst, a, b []float32, s float32)

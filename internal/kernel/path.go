@@ -11,6 +11,8 @@ type path struct {
 	tileRows, tileVectors int // the largest tile
 	pairs                 *pairKernels
 
+	peak func(depth int) // the limit that benchmarks compare with; nil in plain Go
+
 	copyRows  func(dst, x Matrix, sign uint32)
 	transpose func(dst, src []float32, dstStride, srcStride, quads int)
 

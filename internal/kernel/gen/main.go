@@ -34,6 +34,7 @@ func generate() (map[string][]byte, error) {
 		t := m.target()
 		writeTile(m, "tile", m.addProduct)
 		writeTranspose(m)
+		writePeak(m)
 		for _, k := range kernels() {
 			writeLoop(m, k)
 		}

@@ -114,6 +114,23 @@ func storeTile(m machine, rows, vectors int) {
 	m.ret()
 }
 
+// writePeak writes the multiplications of the largest tile with no memory traffic.
+func writePeak(m machine) {
+	t := m.target()
+	t.pathFunction("peak", "(depth int)", 8)
+	m.argument(tileDepth, "depth+0(FP)")
+	zero := vec(t.tileRows * t.tileVectors)
+	for v := range zero + 1 {
+		m.compute(opXor, v, []vec{v, v}, 0)
+	}
+	t.label("sum")
+	for sum := range zero {
+		m.addProduct(sum, zero, zero)
+	}
+	m.repeat(tileDepth, "sum")
+	m.ret()
+}
+
 // writeTranspose turns a vector's worth of rows into columns, four at a time.
 func writeTranspose(m machine) {
 	const dst, src, dstStride, srcStride, quads, row reg = 0, 1, 2, 3, 4, 5
