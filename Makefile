@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
 
-.PHONY: build test lint dist
+.PHONY: build test test-kernels lint dist
 
 # bin/mocap, with the window if this machine can build it.
 build:
@@ -13,6 +13,14 @@ build:
 
 test:
 	go test $(TESTFLAGS) ./...
+
+# "make test" covers every kernel path that this processor has. These are NEON, a
+# processor with AVX2 alone, one with neither, and the build without assembly.
+test-kernels:
+	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel
+	GOARCH=amd64 go test -exec "qemu-x86_64 -cpu Haswell" ./internal/kernel
+	GOARCH=amd64 go test -exec "qemu-x86_64 -cpu Nehalem" ./internal/kernel
+	go test -tags noasm ./internal/kernel
 
 # Each build tag and architecture hides some files from the others.
 lint:

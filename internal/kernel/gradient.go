@@ -49,8 +49,7 @@ func share(w Matrix, part, parts int) block {
 // The terms are stacked as they are packed, and so share one product.
 func (s *scratch) eachStrip(w Matrix, b block, terms []Term, paired bool, use func(target, g Matrix, row, col int)) {
 	depth := 0
-	for i := range terms {
-		t := &terms[i]
+	for _, t := range terms {
 		t.X.mustBe(t.Y.Rows, w.Rows)
 		t.Y.mustBe(t.X.Rows, w.Cols)
 		depth += words(t.X.Rows, paired)
@@ -67,7 +66,7 @@ func (s *scratch) eachStrip(w Matrix, b block, terms []Term, paired bool, use fu
 			g := s.gradient.matrix(min(strip, b.bottom-row), ys.cols)
 			x := xs[(row-b.top)*depth:]
 			if col == b.left {
-				stack(x, strip, terms, paired, func(t *Term) (Matrix, bool) { return t.X.Columns(row, row+g.Rows), t.Negative })
+				stack(x, strip, terms, paired, func(t Term) (Matrix, bool) { return t.X.Columns(row, row+g.Rows), t.Negative })
 			}
 			if depth == 0 {
 				Zero(g)
@@ -85,7 +84,7 @@ func (s *scratch) stackRight(terms []Term, depth, from, to int, paired bool) pac
 	p.data = s.right.take(size)
 	for i := range p.panels {
 		panel, col := p.panel(i)
-		stack(panel.Data, panel.Stride, terms, paired, func(t *Term) (Matrix, bool) {
+		stack(panel.Data, panel.Stride, terms, paired, func(t Term) (Matrix, bool) {
 			return t.Y.Columns(from+col, from+col+panel.Cols), false
 		})
 	}
@@ -93,9 +92,9 @@ func (s *scratch) stackRight(terms []Term, depth, from, to int, paired bool) pac
 }
 
 // stack packs a piece of each term, one under another.
-func stack(dst []float32, stride int, terms []Term, paired bool, piece func(*Term) (x Matrix, negate bool)) {
-	for i := range terms {
-		if x, negate := piece(&terms[i]); x.Rows > 0 {
+func stack(dst []float32, stride int, terms []Term, paired bool, piece func(Term) (x Matrix, negate bool)) {
+	for _, t := range terms {
+		if x, negate := piece(t); x.Rows > 0 {
 			packRows(dst, stride, x, paired, negate)
 			dst = dst[words(x.Rows, paired)*stride:]
 		}
