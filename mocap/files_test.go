@@ -93,11 +93,29 @@ func TestPositionsCSV(t *testing.T) {
 
 func TestFeaturesNPY(t *testing.T) {
 	enterTree(t, map[string]string{"a.bvh": ""})
-	content := saved(t, "a.npy", mustLoad(t, "a.bvh"))
+	clip := mustLoad(t, "a.bvh")
+	clip.Values = []float64{0, 1, 0, math.NaN(), 1, 1, 0, 0, 4, 1, 4, 0}
+	if err := Save("a.npy", clip, SaveOptions{Body: &skeleton.Body{Up: skeleton.Vec{Y: 1}, Forward: skeleton.Vec{Z: 1}, Height: 1, Head: -1}}); err != nil {
+		t.Fatal(err)
+	}
+	raw, _ := os.ReadFile("a.npy")
+	content := string(raw)
 	start := 10 + int(binary.LittleEndian.Uint16([]byte(content[8:])))
 	width := (len(content) - start) / 4 / 3
 	if start%64 != 0 || width < RootFeatures || !strings.Contains(content[:start], fmt.Sprintf("'shape': (3, %d)", width)) {
 		t.Errorf("the header is %q, before %d bytes", content[:start], len(content)-start)
+	}
+	features := make([]float32, 3*width)
+	if _, err := binary.Decode([]byte(content[start:]), binary.LittleEndian, features); err != nil {
+		t.Fatal(err)
+	}
+	var travelled [3]float64
+	for frame := range travelled {
+		row := features[frame*width:]
+		travelled[frame] = math.Hypot(float64(row[VelocityX]), float64(row[VelocityZ]))
+	}
+	if !math.IsNaN(travelled[0]) || travelled[1] != 0 || !(math.Abs(travelled[2]-5) < 1e-5) {
+		t.Errorf("travelled %v, want a gap, 0 and 5", travelled)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"example.com/mocap/skeleton"
@@ -47,5 +48,17 @@ func writeFeatures(w io.Writer, stream skeleton.Stream, options SaveOptions) err
 	if _, err := io.WriteString(w, "\x93NUMPY\x01\x00\x76\x00"+header); err != nil {
 		return err
 	}
-	return binary.Write(w, binary.LittleEndian, codec.Motion(stream).Features)
+	local, features := stream.Skeleton.Rest(), make([]float32, codec.Width())
+	at := Place{Yaw: math.NaN()}
+	for range stream.Frames {
+		stream.Next(local)
+		if math.IsNaN(at.X + at.Z + at.Yaw) { // With no place to have come from, there is no travel.
+			at = codec.Encode(features, local, Place{})
+		}
+		at = codec.Encode(features, local, at)
+		if err := binary.Write(w, binary.LittleEndian, features); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -9,8 +9,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/unicode/norm"
 
 	"example.com/mocap/skeleton"
@@ -196,16 +196,19 @@ func LoadTakes(takes []Take, options LoadOptions, use func(i int, clip *skeleton
 		inFile[take.Path] = append(inFile[take.Path], i)
 	}
 	errs := make([]error, len(takes))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
+	var workers sync.WaitGroup
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for first, take := range takes {
 		if inFile[take.Path][0] != first {
 			continue
 		}
-		workers.Go(func() error {
+		cores <- struct{}{}
+		workers.Go(func() {
+			defer func() { <-cores }()
 			whole, err := Load(take.Path, options)
-			if errs[first] = err; err != nil {
-				return nil
+			if err != nil {
+				errs[first] = err
+				return
 			}
 			for _, i := range inFile[take.Path] {
 				clip, err := takes[i].cut(whole)
@@ -214,8 +217,8 @@ func LoadTakes(takes []Take, options LoadOptions, use func(i int, clip *skeleton
 				}
 				errs[i] = aboutFile(takes[i].String(), err)
 			}
-			return nil
 		})
 	}
-	return errors.Join(workers.Wait(), errors.Join(errs...))
+	workers.Wait()
+	return errors.Join(errs...)
 }

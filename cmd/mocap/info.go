@@ -50,7 +50,7 @@ func info(c *cli.Context) error {
 	paths, err := filesIn(args)
 	errs, all := []error{err}, []description{}
 	for _, path := range paths {
-		if err := c.Context.Err(); err != nil {
+		if err := c.Err(); err != nil {
 			return err
 		}
 		d, err := describe(path, reader)

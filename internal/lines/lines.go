@@ -20,6 +20,9 @@ const MaxLength = 4 << 20
 // MaxValues is the most channel values that one file may hold: 2 GiB of them.
 const MaxValues = 1 << 28
 
+// MaxDepth is how deep a file's joints may nest.
+const MaxDepth = 1000
+
 // blockSize keeps a block and its numbers in one core's cache.
 const blockSize = 64 << 10
 
@@ -69,7 +72,8 @@ func (r *Reader) Next() ([]byte, error) {
 // ends in '\n', unless the text ends without. It also counts those not blank.
 func (r *Reader) Block(buffer []byte) (block []byte, filled int, err error) {
 	if len(r.pending) > 0 {
-		block, r.pending = append(buffer[:0], r.pending...), nil
+		buffer = append(buffer[:0], r.pending...)
+		block, r.pending = buffer, nil
 	} else if block, err = r.fill(buffer); err != nil {
 		return nil, 0, err
 	}

@@ -67,12 +67,12 @@ func TestSpellings(t *testing.T) {
 			t.Errorf("%s: %v, %v", word, got, err)
 		}
 	}
-	for _, word := range strings.Fields("NaN -nan -nan(ind) -1.#IND00 1.#QNAN inf -Infinity") {
+	for word := range strings.FieldsSeq("NaN -nan -nan(ind) -1.#IND00 1.#QNAN inf -Infinity") {
 		if got, err := Number([]byte(word)); !math.IsNaN(got) {
 			t.Errorf("%s: %v, %v", word, got, err)
 		}
 	}
-	for _, word := range strings.Fields("- . 1.5, 1,2,3 1,234.5 1-2 1e 1e99") {
+	for word := range strings.FieldsSeq("- . 1.5, 1,2,3 1,234.5 1-2 1e 1e99") {
 		if got, err := Number([]byte(word)); err == nil {
 			t.Errorf("%s: read as %v", word, got)
 		}
@@ -80,7 +80,7 @@ func TestSpellings(t *testing.T) {
 }
 
 func FuzzNumbers(f *testing.F) {
-	for _, word := range strings.Fields("0 -0 1.5 -.25e-03 123456789.5 0.12345678901234567 1e+2 - . nan") {
+	for word := range strings.FieldsSeq("0 -0 1.5 -.25e-03 123456789.5 0.12345678901234567 1e+2 - . nan") {
 		f.Add(word)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

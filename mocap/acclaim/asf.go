@@ -29,7 +29,8 @@ type ASF struct {
 	Skeleton *skeleton.Skeleton
 	bones    []*bone
 	named    map[string]*bone
-	angle    float64 // radians in one of the file's angle units
+	folded   map[string]*bone // by name in lower case
+	angle    float64          // radians in one of the file's angle units
 }
 
 type bone struct {
@@ -45,7 +46,7 @@ type bone struct {
 	dof       []skeleton.Channel
 	parent    *bone
 	children  []*bone
-	placed    bool
+	depth     int // 1 for the root, and 0 until it has a joint
 }
 
 type asfReader struct {
@@ -58,7 +59,8 @@ type asfReader struct {
 // DecodeASF reads a skeleton file. Errors start with their line.
 func DecodeASF(r io.Reader) (*ASF, error) {
 	root := &bone{name: "root", order: "xyz", line: 1}
-	a := asfReader{ASF: ASF{bones: []*bone{root}, named: map[string]*bone{"root": root}, angle: degree}}
+	a := asfReader{ASF: ASF{named: map[string]*bone{}, folded: map[string]*bone{}, angle: degree}}
+	a.add(root)
 	text := lines.NewReader(r)
 	for {
 		line, err := text.Next()
@@ -138,8 +140,8 @@ func (a *asfReader) boneField(key string, values []string, line int) (err error)
 	case key == "end" && (b.name == "" || math.IsNaN(b.length) || b.length != 0 && b.direction == skeleton.Vec{}):
 		return fmt.Errorf("the bone from line %d needs a name, a direction and a length", b.line)
 	case key == "end":
-		a.bones, a.current = append(a.bones, b), nil
-		a.named[b.name] = b
+		a.add(b)
+		a.current = nil
 	case key == "name":
 		if b.name = strings.Join(values, " "); a.named[b.name] != nil {
 			return fmt.Errorf("there is already a bone named %.40q", b.name)
@@ -158,17 +160,17 @@ func (a *asfReader) boneField(key string, values []string, line int) (err error)
 	return err
 }
 
+func (a *ASF) add(b *bone) {
+	a.bones = append(a.bones, b)
+	a.named[b.name], a.folded[strings.ToLower(b.name)] = b, b
+}
+
 // find returns the bone with a name, in any case if none has it exactly.
 func (a *ASF) find(name string) *bone {
 	if b := a.named[name]; b != nil {
 		return b
 	}
-	for _, b := range a.bones {
-		if strings.EqualFold(b.name, name) {
-			return b
-		}
-	}
-	return nil
+	return a.folded[strings.ToLower(name)]
 }
 
 // link reads a parent and its children.
@@ -193,7 +195,10 @@ func (a *asfReader) build() (err error) {
 	var joints []skeleton.Joint
 	var add func(b *bone, parent int, offset skeleton.Vec)
 	add = func(b *bone, parent int, offset skeleton.Vec) {
-		b.joint, b.placed, b.axes = len(joints), true, skeleton.Identity
+		b.joint, b.depth, b.axes = len(joints), 1, skeleton.Identity
+		if b.parent != nil {
+			b.depth += b.parent.depth
+		}
 		for _, letter := range b.order {
 			axis := unitAxes[letter-'x']
 			b.axes = skeleton.AxisAngle(axis, r3.Dot(axis, b.angles)*a.angle).Mul(b.axes)
@@ -217,7 +222,10 @@ func (a *asfReader) build() (err error) {
 		return lines.Errorf(a.current.line, "the bone that begins here has no end; is the file cut short?")
 	}
 	for _, b := range a.bones {
-		if !b.placed {
+		if b.depth >= lines.MaxDepth {
+			return lines.Errorf(b.line, "bones nest deeper than the limit of %d", lines.MaxDepth)
+		}
+		if b.depth == 0 {
 			return lines.Errorf(b.line, "the :hierarchy section does not join bone %.40q to the root", b.name)
 		}
 	}

@@ -119,7 +119,7 @@ func TestDamageIsNamed(t *testing.T) {
 		"line 1: the file is empty":                              "",
 		"line 1: this is not a BVH file":                         "<html>",
 		"line 15: the file ends where MOTION":                    hierarchy,
-		"line 17: 2 frames are declared but no whole row":        clean[:strings.Index(clean, "10 1")],
+		"line 17: 2 frames are declared but no whole row":        hierarchy + "MOTION\nFrames: 2\nFrame Time: 1\n",
 		"line 19: the row has 6 values but the joints have 7":    edit("0 20 0\n", "0 20\n0 "),
 		"line 20: the row has 8 values but the joints have 7":    edit(" 5\n", " 5 6"),
 		"line 20: the row has 6 values":                          edit(" 5\n", "\n"),
@@ -136,7 +136,8 @@ func TestDamageIsNamed(t *testing.T) {
 		"line 18: Frame Time is 0":                               edit("0.04", "0"),
 		"line 17: -2 is not a number of frames":                  edit("Frames: 2", "Frames: -2"),
 		"nest deeper than the limit":                             "ROOT a\n{\n" + strings.Repeat("JOINT b\n{\n", 5000),
-		"more joints than the limit":                             strings.Repeat("ROOT a { OFFSET 0 0 0 }\n", 10001),
+		"more joints than the limit":                             strings.Repeat("ROOT a { OFFSET 0 0 0 } ", 100000),
+		"name is longer than the limit":                          edit("knee", strings.Repeat("k", 1001)),
 		"no joint has CHANNELS":                                  "ROOT a { OFFSET 0 0 0 }\nMOTION\nFrames: 0\nFrame Time: 1\n",
 	} {
 		if _, _, err := Decode(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
@@ -218,7 +219,8 @@ func TestManyBlocks(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	text := large(2000)
 	var want []float64
-	for _, word := range strings.Fields(string(text[bytes.Index(text, []byte("3333\n"))+5:])) {
+	_, numbers, _ := strings.Cut(string(text), ".0083333\n")
+	for word := range strings.FieldsSeq(numbers) {
 		var value float64
 		_, _ = fmt.Sscan(word, &value)
 		want = append(want, value)

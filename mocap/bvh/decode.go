@@ -15,11 +15,6 @@ import (
 	"example.com/mocap/skeleton"
 )
 
-const (
-	maxDepth = 1000 // how deep joints may nest
-	maxName  = 1000 // bytes in a joint's name
-)
-
 // Decode reads a BVH file on all cores. Warnings describe what was odd about a
 // file that could still be read. Errors and warnings start with their line.
 func Decode(r io.Reader) (clip *skeleton.Clip, warnings []string, err error) {

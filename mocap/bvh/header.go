@@ -160,17 +160,19 @@ func (h *header) checkCounts(clip *skeleton.Clip) error {
 	return nil
 }
 
+// maxName is the most bytes in a joint's name.
+const maxName = 1000
+
 var inlineBody = regexp.MustCompile(`(?i)\{\s*OFFSET\s`)
 
 // name reads the rest of the line and the opening brace, which may be on it.
 func (h *header) name() string {
-	name := string(lines.Trim(h.rest))
-	if strings.Contains(name, "{") {
-		if at := inlineBody.FindStringIndex(name); at != nil {
-			h.rest = []byte(name[at[0]+1:])
-			return string(lines.Trim([]byte(name[:at[0]])))
-		}
+	line := lines.Trim(h.rest)
+	if at := inlineBody.FindIndex(line[:min(len(line), 2*maxName)]); at != nil {
+		h.rest = line[at[0]+1:]
+		return string(lines.Trim(line[:at[0]]))
 	}
+	name := string(line)
 	h.rest = nil
 	if before, ok := strings.CutSuffix(name, "{"); ok && (!h.more() || h.rest[0] != '{') {
 		return string(lines.Trim([]byte(before)))
@@ -183,8 +185,8 @@ func (h *header) name() string {
 
 // joint reads a joint or an End Site, from after its keyword to its closing brace.
 func (h *header) joint(parent, depth int, end bool) {
-	if depth > maxDepth {
-		h.fail("joints nest deeper than the limit of %d", maxDepth)
+	if depth > lines.MaxDepth {
+		h.fail("joints nest deeper than the limit of %d", lines.MaxDepth)
 	}
 	if len(h.joints) == skeleton.MaxJoints {
 		h.fail("there are more joints than the limit of %d", skeleton.MaxJoints)

@@ -61,7 +61,7 @@ func (m *motion) read() ([]float64, error) {
 func (m *motion) claim(buffer []byte) (text []byte, values []float64, line int) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.err != nil {
+	if m.errLine > 0 {
 		return nil, nil, 0
 	}
 	line = m.text.Line + 1
