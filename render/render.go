@@ -20,10 +20,9 @@ import (
 
 // The limits of what can be drawn.
 const (
-	MaxTracks  = 100
-	MaxSide    = 8192 // pixels of width or of height
-	MaxSeconds = 24 * 60 * 60
-	minCell    = 16
+	MaxTracks = 100
+	MaxSide   = 8192 // pixels of width or of height
+	minCell   = 16
 )
 
 // Options says how tracks are drawn. The zero value works.
@@ -57,7 +56,7 @@ func (o Options) check(tracks []Track) error {
 		return errors.New("the size, columns, poses, frame rate and zoom cannot be negative")
 	}
 	for i, track := range tracks {
-		if err := track.check(); err != nil {
+		if err := scene.Check(track.Stream, track.Body); err != nil {
 			return fmt.Errorf("%s: %w", cmp.Or(track.Name, fmt.Sprint("motion ", i+1)), err)
 		}
 	}

@@ -1,8 +1,6 @@
 package render
 
 import (
-	"errors"
-	"fmt"
 	"image"
 	"math"
 
@@ -45,18 +43,6 @@ func (c Clip) Track() Track {
 }
 
 func (t Track) seconds() float64 { return float64(t.Stream.Frames) * t.Stream.FrameTime }
-
-func (t Track) check() error {
-	switch {
-	case t.Stream.Skeleton == nil || t.Stream.Next == nil || t.Body.Up == skeleton.Vec{}:
-		return errors.New("a track needs a stream and a body")
-	case t.Stream.Frames < 1:
-		return errors.New("it has no frames to draw")
-	case !(t.Stream.FrameTime > 0 && t.seconds() <= MaxSeconds):
-		return fmt.Errorf("%d frames of %g s each cannot be drawn: the limit is a day; check the frame time", t.Stream.Frames, t.Stream.FrameTime)
-	}
-	return nil
-}
 
 // A player reads a track up to the moments that are drawn.
 type player struct {

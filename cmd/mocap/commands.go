@@ -13,6 +13,7 @@ func commands() []*cli.Command {
 		dataCommand(),
 
 		// Looking.
+		viewCommand(),
 		renderCommand(),
 
 		// The RBM family, and the shell.

@@ -2,6 +2,8 @@ package scene
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"image"
 	"math"
 	"slices"
@@ -20,7 +22,7 @@ const Memory = 6.0
 const (
 	trailSpacing = 0.09
 	// A footprint follows its foot for this long, while the foot rolls flat.
-	// After that it stays, so that sliding shows.
+	// After that it stays, so that sliding shows. A shorter lift is no step.
 	settleTime = 0.15
 )
 
@@ -39,7 +41,7 @@ type Actor struct {
 	frames     int
 	trail      []trace
 	prints     [2][]trace
-	planted    [2]bool
+	touched    [2]float64 // when each foot was last planted
 
 	between []vec
 	limbs   []limb
@@ -49,6 +51,20 @@ type Actor struct {
 type trace struct {
 	a, b vec
 	time float64
+}
+
+// Check reports why a motion cannot be given to an actor.
+func Check(stream skeleton.Stream, body skeleton.Body) error {
+	const day = 24 * 60 * 60
+	switch {
+	case stream.Skeleton == nil || stream.Next == nil || body.Up == vec{}:
+		return errors.New("it needs a motion and a body")
+	case stream.Frames < 1:
+		return errors.New("it has no frames to draw")
+	case !(stream.FrameTime > 0 && float64(stream.Frames)*stream.FrameTime <= day):
+		return fmt.Errorf("%d frames of %g s each cannot be drawn: the limit is a day; check the frame time", stream.Frames, stream.FrameTime)
+	}
+	return nil
 }
 
 // NewActor returns an actor for motions of s on a floor at a height along the
@@ -67,7 +83,7 @@ func NewActor(s *skeleton.Skeleton, body skeleton.Body, floor, frameTime float64
 
 // Reset forgets the frames seen so far.
 func (a *Actor) Reset() {
-	a.frames, a.is, a.planted = 0, follower{}, [2]bool{}
+	a.frames, a.is = 0, follower{}
 	a.trail, a.prints = a.trail[:0], [2][]trace{}
 }
 
@@ -150,15 +166,17 @@ func (a *Actor) leaveTrail(hips vec) {
 func (a *Actor) leavePrints(planted [2]bool) {
 	for side := range a.figure.body.Legs {
 		prints := a.forget(a.prints[side])
-		if planted[side] && !a.planted[side] {
-			prints = append(prints, trace{time: a.now()})
+		if planted[side] {
+			if len(prints) == 0 || a.now()-a.touched[side] > settleTime+a.frameTime {
+				prints = append(prints, trace{time: a.now()})
+			}
+			a.touched[side] = a.now()
 		}
 		if n := len(prints) - 1; planted[side] && n >= 0 && a.now()-prints[n].time <= settleTime {
 			prints[n].a, prints[n].b = a.figure.sole(a.next, side)
 		}
 		a.prints[side] = prints
 	}
-	a.planted = planted
 }
 
 // View returns the stage a fraction t of the way from the last frame but one to

@@ -1,0 +1,1 @@
+void main() { color = vec4(floorColor(ground()), 1.0); }

@@ -1,0 +1,106 @@
+// Package viewer shows motion in a window: a model that walks live and is
+// steered from the keyboard, or clips side by side on a timeline.
+//
+// The window needs cgo, OpenGL 3.3 and the build tag "viewer". Without the tag
+// the package still builds, and its functions say so. A process can open one
+// window, once, and on macOS only from the main goroutine.
+//
+// Lengths and axes are the skeleton's own, as in package render. Sizes are in
+// the window system's pixels and time is in seconds.
+package viewer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"time"
+
+	"example.com/mocap/internal/safefile"
+	"example.com/mocap/render"
+)
+
+// Options says how the window opens. The zero value works.
+type Options struct {
+	Width, Height int // 1280 by 720 by default
+
+	// Screenshot, if set, is a PNG file to draw one frame to, after which the
+	// window closes.
+	Screenshot string
+
+	// Folder takes the recordings and pictures that the user saves, under names
+	// that are not yet taken. It is the current folder by default.
+	Folder string
+
+	// Notify, if set, is told of each file saved and each that could not be.
+	Notify func(message string)
+}
+
+var smallest = image.Pt(640, 400)
+
+// Play shows clips side by side until the window is closed or ctx is done.
+func Play(ctx context.Context, clips []render.Clip, o Options) error {
+	show, err := newPlayback(clips)
+	if err != nil {
+		return err
+	}
+	return run(ctx, show, o)
+}
+
+// A display is a window. It hands what the user does to the app that it was opened for.
+type display interface {
+	// poll handles pending input and reports whether the window is still open.
+	poll() bool
+	paint()
+	// capture returns what was last painted. It must come before present.
+	capture() *image.RGBA
+	present(title string)
+	close()
+}
+
+func run(ctx context.Context, show show, o Options) error {
+	size := image.Pt(cmp.Or(o.Width, 1280), cmp.Or(o.Height, 720))
+	if size.X < smallest.X || size.Y < smallest.Y || max(size.X, size.Y) > render.MaxSide {
+		return fmt.Errorf("a window may be %dx%d to %d pixels a side, not %dx%d", smallest.X, smallest.Y, render.MaxSide, size.X, size.Y)
+	}
+	a := newApp(show, size, o)
+	d, err := open(a)
+	if err != nil {
+		return err
+	}
+	defer d.close()
+	if o.Screenshot != "" {
+		show.pose()
+		d.poll()
+		d.paint()
+		return savePNG(o.Screenshot, d.capture())
+	}
+	return a.loop(ctx, d)
+}
+
+// loop draws frames until the user leaves. The show moves by the clock, so slow
+// drawing drops frames and never slows the motion.
+func (a *app) loop(ctx context.Context, d display) error {
+	// Without it, a display that does not wait for its monitor would use a whole core.
+	const shortestFrame = time.Second / 250
+	for last := time.Now(); ctx.Err() == nil && d.poll() && !a.quit; {
+		time.Sleep(shortestFrame - time.Since(last))
+		now := time.Now()
+		a.advance(now.Sub(last).Seconds())
+		last = now
+		d.paint()
+		if a.snap {
+			a.snap = false
+			_ = a.save("picture", ".png", "the window", func(path string) error { return savePNG(path, d.capture()) }) // shown to the user
+		}
+		d.present("mocap: " + a.show.title())
+	}
+	return errors.Join(a.show.finish(a), context.Cause(ctx))
+}
+
+func savePNG(path string, img image.Image) error {
+	return safefile.Write(path, func(w io.Writer) error { return png.Encode(w, img) })
+}
