@@ -1,0 +1,219 @@
+package rbm
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"example.com/mocap/internal/kernel"
+)
+
+func (u Units) mean(dst, x Matrix) {
+	switch u.Kind {
+	case Binary:
+		kernel.Logistic(dst, x)
+	case Gaussian:
+		if dst.Rows > 0 && &dst.Data[0] != &x.Data[0] {
+			kernel.Copy(dst, x)
+		}
+	case Binomial:
+		kernel.Logistic(dst, x)
+		kernel.Scale(dst, float32(u.Levels), dst)
+	case Stepped:
+		u.sumCopies(dst, x, func(copies Matrix, _, _ int) { kernel.Logistic(copies, copies) })
+	case Softplus:
+		kernel.Softplus(dst, x)
+	case ReLU:
+		rectify(dst, x)
+	case Softmax:
+		softmax(dst, x, u.group())
+	}
+}
+
+func (u Units) sample(dst, x Matrix, r Rand) {
+	switch u.Kind {
+	case Binary:
+		kernel.SampleLogistic(dst, x, r)
+	case Gaussian:
+		kernel.Gaussian(dst, x, 1, r)
+	case Binomial, Stepped:
+		u.sumCopies(dst, x, func(copies Matrix, row, n int) {
+			kernel.SampleLogistic(copies, copies, r.Stream(uint64(n)).From(row))
+		})
+	case Softplus, ReLU:
+		u.sampleRectified(dst, x, r)
+	case Softmax:
+		softmax(dst, x, u.group())
+		for i := range dst.Rows {
+			for j, n := 0, u.group(); j < dst.Cols; j += n {
+				choose(dst.Row(i)[j:j+n], r.Uniform(i, j))
+			}
+		}
+	}
+}
+
+func rectify(dst, x Matrix) { kernel.Clamp(dst, x, 0, math.MaxFloat32) }
+
+// spareRows lends two rows of working space to the kinds that need it.
+var spareRows = sync.Pool{New: func() any { return new([]float32) }}
+
+func borrow(cols int) (loan *[]float32, a, b Matrix) {
+	loan, _ = spareRows.Get().(*[]float32)
+	if len(*loan) < 2*cols {
+		*loan = make([]float32, 2*cols)
+	}
+	return loan, vector((*loan)[:cols]), vector((*loan)[cols : 2*cols])
+}
+
+// sumCopies adds up the binary units that make each count. activate turns the
+// inputs of the n'th copies in a row into their values.
+func (u Units) sumCopies(dst, x Matrix, activate func(copies Matrix, row, n int)) {
+	loan, input, copies := borrow(x.Cols)
+	defer spareRows.Put(loan)
+	for i := range x.Rows {
+		sum := dst.Slice(i, i+1)
+		copy(input.Data, x.Row(i))
+		clear(sum.Data)
+		for n := range u.Levels {
+			offset := u.offset(n)
+			for j, v := range input.Data {
+				copies.Data[j] = v - offset
+			}
+			activate(copies, i, n)
+			kernel.Add(sum, sum, copies)
+		}
+	}
+}
+
+// offset returns how far the input of a count's n'th copy lies below the unit's.
+func (u Units) offset(n int) float32 {
+	if u.Kind == Stepped {
+		return float32(n) + 0.5
+	}
+	return 0
+}
+
+func (u Units) sampleRectified(dst, x Matrix, r Rand) {
+	loan, deviation, noise := borrow(x.Cols)
+	defer spareRows.Put(loan)
+	for i := range x.Rows {
+		in, out := x.Slice(i, i+1), dst.Slice(i, i+1)
+		// √σ(x) = exp(−softplus(−x)/2), which the vector kernels can do.
+		kernel.Scale(deviation, -1, in)
+		kernel.Softplus(deviation, deviation)
+		kernel.Scale(deviation, -0.5, deviation)
+		kernel.Exp(deviation, deviation)
+		clear(noise.Data)
+		kernel.Gaussian(noise, noise, 1, r.From(i))
+		if u.Kind == Softplus {
+			kernel.Softplus(out, in)
+			kernel.AddGated(out, 1, deviation, noise)
+		} else {
+			kernel.Gate(noise, noise, deviation)
+			kernel.Add(out, in, noise)
+			rectify(out, out)
+		}
+	}
+}
+
+func softmax(dst, x Matrix, n int) {
+	const floor = -40 // keeps probabilities and their products clear of denormal numbers
+	for i := range x.Rows {
+		in, out := x.Row(i), dst.Row(i)
+		for j := 0; j < len(in); j += n {
+			top := slices.Max(in[j : j+n])
+			for k := j; k < j+n; k++ {
+				out[k] = max(in[k]-top, floor)
+			}
+		}
+		kernel.Exp(vector(out), vector(out))
+		for j := 0; j < len(out); j += n {
+			var sum float32
+			for _, e := range out[j : j+n] {
+				sum += e
+			}
+			for k := j; k < j+n; k++ {
+				out[k] /= sum
+			}
+		}
+	}
+}
+
+// choose turns on the unit in whose share of the probabilities p uniform falls.
+func choose(p []float32, uniform float32) {
+	on := slices.Index(p, slices.Max(p)) // takes what rounding leaves over
+	for k, share := range p {
+		if uniform -= share; uniform < 0 {
+			on = k
+			break
+		}
+	}
+	clear(p)
+	p[max(on, 0)] = 1
+}
+
+func (u Units) logPartition(x []float32) float64 {
+	sum := 0.0
+	switch u.Kind {
+	case Binary:
+		sum = kernel.SoftplusSum(x)
+	case Gaussian:
+		sum = kernel.Dot(x, x) / 2
+	case Binomial:
+		sum = float64(u.Levels) * kernel.SoftplusSum(x)
+	case Stepped:
+		loan, total, _ := borrow(len(x))
+		defer spareRows.Put(loan)
+		u.sumCopies(total, vector(x), func(copies Matrix, _, _ int) { sum += kernel.SoftplusSum(copies.Data) })
+	case Softplus:
+		for _, v := range x {
+			sum += softplusIntegral(float64(v))
+		}
+	case ReLU:
+		for _, v := range x {
+			on := float64(max(v, 0))
+			sum += on * on / 2
+		}
+	case Softmax:
+		for group := range slices.Chunk(x, u.group()) {
+			top, total := slices.Max(group), 0.0
+			for _, v := range group {
+				total += math.Exp(float64(v - top))
+			}
+			sum += float64(top) + math.Log(total)
+		}
+	}
+	return sum
+}
+
+// softplusIntegral returns the integral of log(1+eᵗ) up to x, which is
+// −Li₂(−eˣ), by the dilogarithm's series in Bernoulli numbers.
+func softplusIntegral(x float64) float64 {
+	if x > 0 {
+		return x*x/2 + math.Pi*math.Pi/6 - softplusIntegral(-x)
+	}
+	s := math.Log1p(math.Exp(x))
+	q := s * s
+	return s + q/4 + s*q*(1.0/36-q*(1.0/3600-q/211680))
+}
+
+func (u Units) logBase(v float64) float64 {
+	n := float64(u.Levels)
+	switch u.Kind {
+	case Gaussian:
+		return -(v*v + math.Log(2*math.Pi)) / 2
+	case Binomial:
+		all, _ := math.Lgamma(n + 1)
+		on, _ := math.Lgamma(v + 1)
+		off, _ := math.Lgamma(n - v + 1)
+		return all - on - off
+	case Stepped: // the offsets make the ways to reach v a Gaussian binomial coefficient
+		sum := -v * v / 2
+		for k := 1.0; k <= v; k++ {
+			sum += math.Log(math.Expm1(k-n-1) / math.Expm1(-k))
+		}
+		return sum
+	default:
+		return -v * v / 2
+	}
+}
