@@ -4117,9 +4117,9 @@ TEXT ·addScaledNEON(SB), NOSPLIT, $0-76
 	MOVD a_base+24(FP), R3
 	MOVD b_base+48(FP), R4
 	MOVD dst_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R4), F1
 	FMOVQ 0(R3), F2
 	WORD $0x4e20cc22 // FMLA V2, V1, V0
@@ -4128,10 +4128,8 @@ whole:
 	ADD $16, R3
 	ADD $16, R4
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -4141,44 +4139,44 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R4), F1
-	B moved1
+	B moved3
 	ADD $0, R4, R15
 	VLD1.P 4(R15), V1.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V1.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V1.S[2]
-moved1:
+moved3:
 	VEOR V2.B16, V2.B16, V2.B16
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F2
-	B moved2
+	B moved4
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V2.S[0]
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VLD1.P 4(R15), V2.S[1]
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VLD1.P 4(R15), V2.S[2]
-moved2:
+moved4:
 	WORD $0x4e20cc22 // FMLA V2, V1, V0
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F2, 0(R2)
-	B moved3
+	B moved5
 	ADD $0, R2, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved3
+	BLT moved5
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved3
+	BLT moved5
 	VST1.P V2.S[2], 4(R15)
-moved3:
+moved5:
 done:
 	RET
 
@@ -4189,19 +4187,17 @@ TEXT ·scaleNEON(SB), NOSPLIT, $0-52
 	MOVD dst_base+0(FP), R2
 	MOVD x_base+24(FP), R3
 	MOVD dst_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R3), F1
 	WORD $0x6e20dc22 // FMUL V2, V1, V0
 	FMOVQ F2, 0(R2)
 	ADD $16, R2
 	ADD $16, R3
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -4211,30 +4207,30 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F1
-	B moved1
+	B moved3
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V1.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V1.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V1.S[2]
-moved1:
+moved3:
 	WORD $0x6e20dc22 // FMUL V2, V1, V0
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F2, 0(R2)
-	B moved2
+	B moved4
 	ADD $0, R2, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V2.S[2], 4(R15)
-moved2:
+moved4:
 done:
 	RET
 
@@ -4244,9 +4240,9 @@ TEXT ·gateNEON(SB), NOSPLIT, $0-72
 	MOVD a_base+24(FP), R3
 	MOVD b_base+48(FP), R4
 	MOVD dst_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
 	WORD $0x6e21dc02 // FMUL V2, V0, V1
@@ -4255,10 +4251,8 @@ whole:
 	ADD $16, R3
 	ADD $16, R4
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -4268,44 +4262,44 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F0
-	B moved1
+	B moved3
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V0.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V0.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V0.S[2]
-moved1:
+moved3:
 	VEOR V1.B16, V1.B16, V1.B16
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R4), F1
-	B moved2
+	B moved4
 	ADD $0, R4, R15
 	VLD1.P 4(R15), V1.S[0]
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VLD1.P 4(R15), V1.S[1]
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VLD1.P 4(R15), V1.S[2]
-moved2:
+moved4:
 	WORD $0x6e21dc02 // FMUL V2, V0, V1
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F2, 0(R2)
-	B moved3
+	B moved5
 	ADD $0, R2, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved3
+	BLT moved5
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved3
+	BLT moved5
 	VST1.P V2.S[2], 4(R15)
-moved3:
+moved5:
 done:
 	RET
 
@@ -4317,9 +4311,9 @@ TEXT ·addGatedNEON(SB), NOSPLIT, $0-76
 	MOVD a_base+24(FP), R3
 	MOVD b_base+48(FP), R4
 	MOVD dst_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R3), F1
 	FMOVQ 0(R4), F2
 	WORD $0x6e22dc23 // FMUL V3, V1, V2
@@ -4330,10 +4324,8 @@ whole:
 	ADD $16, R3
 	ADD $16, R4
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -4343,37 +4335,8 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F1
-	B moved1
-	ADD $0, R3, R15
-	VLD1.P 4(R15), V1.S[0]
-	CMP $2, R0
-	BLT moved1
-	VLD1.P 4(R15), V1.S[1]
-	CMP $3, R0
-	BLT moved1
-	VLD1.P 4(R15), V1.S[2]
-moved1:
-	VEOR V2.B16, V2.B16, V2.B16
-	CMP $4, R0
-	BLT 3(PC)
-	FMOVQ 0(R4), F2
-	B moved2
-	ADD $0, R4, R15
-	VLD1.P 4(R15), V2.S[0]
-	CMP $2, R0
-	BLT moved2
-	VLD1.P 4(R15), V2.S[1]
-	CMP $3, R0
-	BLT moved2
-	VLD1.P 4(R15), V2.S[2]
-moved2:
-	WORD $0x6e22dc23 // FMUL V3, V1, V2
-	VEOR V1.B16, V1.B16, V1.B16
-	CMP $4, R0
-	BLT 3(PC)
-	FMOVQ 0(R2), F1
 	B moved3
-	ADD $0, R2, R15
+	ADD $0, R3, R15
 	VLD1.P 4(R15), V1.S[0]
 	CMP $2, R0
 	BLT moved3
@@ -4382,20 +4345,49 @@ moved2:
 	BLT moved3
 	VLD1.P 4(R15), V1.S[2]
 moved3:
+	VEOR V2.B16, V2.B16, V2.B16
+	CMP $4, R0
+	BLT 3(PC)
+	FMOVQ 0(R4), F2
+	B moved4
+	ADD $0, R4, R15
+	VLD1.P 4(R15), V2.S[0]
+	CMP $2, R0
+	BLT moved4
+	VLD1.P 4(R15), V2.S[1]
+	CMP $3, R0
+	BLT moved4
+	VLD1.P 4(R15), V2.S[2]
+moved4:
+	WORD $0x6e22dc23 // FMUL V3, V1, V2
+	VEOR V1.B16, V1.B16, V1.B16
+	CMP $4, R0
+	BLT 3(PC)
+	FMOVQ 0(R2), F1
+	B moved5
+	ADD $0, R2, R15
+	VLD1.P 4(R15), V1.S[0]
+	CMP $2, R0
+	BLT moved5
+	VLD1.P 4(R15), V1.S[1]
+	CMP $3, R0
+	BLT moved5
+	VLD1.P 4(R15), V1.S[2]
+moved5:
 	WORD $0x4e20cc61 // FMLA V1, V3, V0
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F1, 0(R2)
-	B moved4
+	B moved6
 	ADD $0, R2, R15
 	VST1.P V1.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved4
+	BLT moved6
 	VST1.P V1.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved4
+	BLT moved6
 	VST1.P V1.S[2], 4(R15)
-moved4:
+moved6:
 done:
 	RET
 
@@ -4408,9 +4400,9 @@ TEXT ·clampNEON(SB), NOSPLIT, $0-56
 	MOVD dst_base+0(FP), R2
 	MOVD x_base+24(FP), R3
 	MOVD dst_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R3), F2
 	WORD $0x4e22f403 // FMAX V3, V0, V2
 	WORD $0x4ea3f422 // FMIN V2, V1, V3
@@ -4418,10 +4410,8 @@ whole:
 	ADD $16, R2
 	ADD $16, R3
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -4431,31 +4421,31 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F2
-	B moved1
+	B moved3
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V2.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V2.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V2.S[2]
-moved1:
+moved3:
 	WORD $0x4e22f403 // FMAX V3, V0, V2
 	WORD $0x4ea3f422 // FMIN V2, V1, V3
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F2, 0(R2)
-	B moved2
+	B moved4
 	ADD $0, R2, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V2.S[2], 4(R15)
-moved2:
+moved4:
 done:
 	RET
 
@@ -4490,9 +4480,9 @@ TEXT ·logisticNEON(SB), NOSPLIT, $0-48
 	MOVD dst_base+0(FP), R2
 	MOVD x_base+24(FP), R3
 	MOVD dst_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R3), F13
 	WORD $0x4e2df42e // FMAX V14, V1, V13
 	WORD $0x4eaef40d // FMIN V13, V0, V14
@@ -4519,10 +4509,8 @@ whole:
 	ADD $16, R2
 	ADD $16, R3
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -4532,16 +4520,16 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F13
-	B moved1
+	B moved3
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V13.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V13.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V13.S[2]
-moved1:
+moved3:
 	WORD $0x4e2df42e // FMAX V14, V1, V13
 	WORD $0x4eaef40d // FMIN V13, V0, V14
 	VMOV V3.B16, V14.B16
@@ -4566,16 +4554,16 @@ moved1:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F13, 0(R2)
-	B moved2
+	B moved4
 	ADD $0, R2, R15
 	VST1.P V13.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V13.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V13.S[2], 4(R15)
-moved2:
+moved4:
 done:
 	RET
 
@@ -4628,9 +4616,9 @@ TEXT ·softplusNEON(SB), NOSPLIT, $0-48
 	MOVD dst_base+0(FP), R2
 	MOVD x_base+24(FP), R3
 	MOVD dst_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R3), F22
 	WORD $0x4ea11ed7 // ORR V23, V22, V1
 	WORD $0x4e37f418 // FMAX V24, V0, V23
@@ -4673,10 +4661,8 @@ whole:
 	ADD $16, R2
 	ADD $16, R3
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -4686,16 +4672,16 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F22
-	B moved1
+	B moved3
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V22.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V22.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V22.S[2]
-moved1:
+moved3:
 	WORD $0x4ea11ed7 // ORR V23, V22, V1
 	WORD $0x4e37f418 // FMAX V24, V0, V23
 	VMOV V3.B16, V23.B16
@@ -4736,16 +4722,16 @@ moved1:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F24, 0(R2)
-	B moved2
+	B moved4
 	ADD $0, R2, R15
 	VST1.P V24.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V24.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V24.S[2], 4(R15)
-moved2:
+moved4:
 done:
 	RET
 
@@ -4778,9 +4764,9 @@ TEXT ·expNEON(SB), NOSPLIT, $0-48
 	MOVD dst_base+0(FP), R2
 	MOVD x_base+24(FP), R3
 	MOVD dst_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R3), F12
 	WORD $0x4e2cf42d // FMAX V13, V1, V12
 	WORD $0x4eadf40c // FMIN V12, V0, V13
@@ -4805,10 +4791,8 @@ whole:
 	ADD $16, R2
 	ADD $16, R3
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -4818,16 +4802,16 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F12
-	B moved1
+	B moved3
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V12.S[2]
-moved1:
+moved3:
 	WORD $0x4e2cf42d // FMAX V13, V1, V12
 	WORD $0x4eadf40c // FMIN V12, V0, V13
 	VMOV V3.B16, V13.B16
@@ -4850,16 +4834,16 @@ moved1:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F13, 0(R2)
-	B moved2
+	B moved4
 	ADD $0, R2, R15
 	VST1.P V13.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V13.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V13.S[2], 4(R15)
-moved2:
+moved4:
 done:
 	RET
 
@@ -4888,136 +4872,314 @@ TEXT ·softplusSumNEON(SB), NOSPLIT, $0-28
 	FMOVQ (R15), F10
 	MOVD $table<>+224(SB), R15
 	FMOVQ (R15), F11
-	MOVD $table<>+208(SB), R15
-	FMOVQ (R15), F12
-	MOVD $table<>+336(SB), R15
-	FMOVQ (R15), F13
-	MOVD $table<>+352(SB), R15
-	FMOVQ (R15), F14
-	MOVD $table<>+368(SB), R15
-	FMOVQ (R15), F15
-	MOVD $table<>+384(SB), R15
-	FMOVQ (R15), F16
-	MOVD $table<>+400(SB), R15
-	FMOVQ (R15), F17
-	MOVD $table<>+416(SB), R15
-	FMOVQ (R15), F18
-	MOVD $table<>+432(SB), R15
-	FMOVQ (R15), F19
-	MOVD $table<>+448(SB), R15
-	FMOVQ (R15), F20
-	MOVD $table<>+464(SB), R15
-	FMOVQ (R15), F21
-	MOVD $table<>+16(SB), R15
-	FMOVQ (R15), F22
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R0
-	CMP $4, R0
-	BLT tail
-whole:
-	FMOVQ 0(R2), F23
-	WORD $0x4ea21ef8 // ORR V24, V23, V2
-	WORD $0x4e38f439 // FMAX V25, V1, V24
-	VMOV V4.B16, V24.B16
-	WORD $0x4e23cf38 // FMLA V24, V25, V3
-	WORD $0x4ea4d71a // FSUB V26, V24, V4
-	WORD $0x4e25cf59 // FMLA V25, V26, V5
-	WORD $0x4e26cf59 // FMLA V25, V26, V6
+again1:
+	CMP $16, R0
+	BLT rest2
+	FMOVQ 0(R2), F12
+	FMOVQ 16(R2), F13
+	FMOVQ 32(R2), F14
+	FMOVQ 48(R2), F15
+	WORD $0x4ea21d90 // ORR V16, V12, V2
+	WORD $0x4ea21db1 // ORR V17, V13, V2
+	WORD $0x4ea21dd2 // ORR V18, V14, V2
+	WORD $0x4ea21df3 // ORR V19, V15, V2
+	WORD $0x4e30f434 // FMAX V20, V1, V16
+	WORD $0x4e31f430 // FMAX V16, V1, V17
+	WORD $0x4e32f431 // FMAX V17, V1, V18
+	WORD $0x4e33f432 // FMAX V18, V1, V19
+	VMOV V4.B16, V19.B16
+	WORD $0x4e23ce93 // FMLA V19, V20, V3
+	VMOV V4.B16, V21.B16
+	WORD $0x4e23ce15 // FMLA V21, V16, V3
+	VMOV V4.B16, V22.B16
+	WORD $0x4e23ce36 // FMLA V22, V17, V3
+	VMOV V4.B16, V23.B16
+	WORD $0x4e23ce57 // FMLA V23, V18, V3
+	WORD $0x4ea4d678 // FSUB V24, V19, V4
+	WORD $0x4ea4d6b9 // FSUB V25, V21, V4
+	WORD $0x4ea4d6da // FSUB V26, V22, V4
+	WORD $0x4ea4d6fb // FSUB V27, V23, V4
+	WORD $0x4e25cf14 // FMLA V20, V24, V5
+	WORD $0x4e25cf30 // FMLA V16, V25, V5
+	WORD $0x4e25cf51 // FMLA V17, V26, V5
+	WORD $0x4e25cf72 // FMLA V18, V27, V5
+	WORD $0x4e26cf14 // FMLA V20, V24, V6
+	WORD $0x4e26cf30 // FMLA V16, V25, V6
+	WORD $0x4e26cf51 // FMLA V17, V26, V6
+	WORD $0x4e26cf72 // FMLA V18, V27, V6
+	VMOV V8.B16, V24.B16
+	WORD $0x4e34ccf8 // FMLA V24, V7, V20
+	VMOV V8.B16, V25.B16
+	WORD $0x4e30ccf9 // FMLA V25, V7, V16
 	VMOV V8.B16, V26.B16
-	WORD $0x4e39ccfa // FMLA V26, V7, V25
-	VMOV V9.B16, V27.B16
-	WORD $0x4e39cf5b // FMLA V27, V26, V25
-	VMOV V10.B16, V26.B16
-	WORD $0x4e39cf7a // FMLA V26, V27, V25
+	WORD $0x4e31ccfa // FMLA V26, V7, V17
+	VMOV V8.B16, V27.B16
+	WORD $0x4e32ccfb // FMLA V27, V7, V18
+	VMOV V9.B16, V28.B16
+	WORD $0x4e34cf1c // FMLA V28, V24, V20
+	VMOV V9.B16, V24.B16
+	WORD $0x4e30cf38 // FMLA V24, V25, V16
+	VMOV V9.B16, V25.B16
+	WORD $0x4e31cf59 // FMLA V25, V26, V17
+	VMOV V9.B16, V26.B16
+	WORD $0x4e32cf7a // FMLA V26, V27, V18
+	VMOV V10.B16, V27.B16
+	WORD $0x4e34cf9b // FMLA V27, V28, V20
+	VMOV V10.B16, V28.B16
+	WORD $0x4e30cf1c // FMLA V28, V24, V16
+	VMOV V10.B16, V24.B16
+	WORD $0x4e31cf38 // FMLA V24, V25, V17
+	VMOV V10.B16, V25.B16
+	WORD $0x4e32cf59 // FMLA V25, V26, V18
+	VMOV V11.B16, V26.B16
+	WORD $0x4e34cf7a // FMLA V26, V27, V20
 	VMOV V11.B16, V27.B16
-	WORD $0x4e39cf5b // FMLA V27, V26, V25
-	VMOV V12.B16, V26.B16
-	WORD $0x4e39cf7a // FMLA V26, V27, V25
-	VSHL $23, V24.S4, V25.S4
-	WORD $0x6e39df58 // FMUL V24, V26, V25
-	VMOV V14.B16, V25.B16
-	WORD $0x4e38cdb9 // FMLA V25, V13, V24
-	VMOV V15.B16, V26.B16
-	WORD $0x4e38cf3a // FMLA V26, V25, V24
-	VMOV V16.B16, V25.B16
-	WORD $0x4e38cf59 // FMLA V25, V26, V24
-	VMOV V17.B16, V26.B16
-	WORD $0x4e38cf3a // FMLA V26, V25, V24
-	VMOV V18.B16, V25.B16
-	WORD $0x4e38cf59 // FMLA V25, V26, V24
-	VMOV V19.B16, V26.B16
-	WORD $0x4e38cf3a // FMLA V26, V25, V24
+	WORD $0x4e30cf9b // FMLA V27, V28, V16
+	VMOV V11.B16, V28.B16
+	WORD $0x4e31cf1c // FMLA V28, V24, V17
+	VMOV V11.B16, V24.B16
+	WORD $0x4e32cf38 // FMLA V24, V25, V18
+	MOVD $table<>+208(SB), R15
+	FMOVQ (R15), F25
+	VMOV V25.B16, V29.B16
+	WORD $0x4e34cf5d // FMLA V29, V26, V20
+	VMOV V25.B16, V20.B16
+	WORD $0x4e30cf74 // FMLA V20, V27, V16
+	VMOV V25.B16, V16.B16
+	WORD $0x4e31cf90 // FMLA V16, V28, V17
+	WORD $0x4e32cf19 // FMLA V25, V24, V18
+	VSHL $23, V19.S4, V17.S4
+	VSHL $23, V21.S4, V18.S4
+	VSHL $23, V22.S4, V19.S4
+	VSHL $23, V23.S4, V21.S4
+	WORD $0x6e31dfb6 // FMUL V22, V29, V17
+	WORD $0x6e32de91 // FMUL V17, V20, V18
+	WORD $0x6e33de12 // FMUL V18, V16, V19
+	WORD $0x6e35df30 // FMUL V16, V25, V21
+	MOVD $table<>+336(SB), R15
+	FMOVQ (R15), F19
+	MOVD $table<>+352(SB), R15
+	FMOVQ (R15), F20
+	VMOV V20.B16, V21.B16
+	WORD $0x4e36ce75 // FMLA V21, V19, V22
+	VMOV V20.B16, V23.B16
+	WORD $0x4e31ce77 // FMLA V23, V19, V17
+	VMOV V20.B16, V24.B16
+	WORD $0x4e32ce78 // FMLA V24, V19, V18
+	WORD $0x4e30ce74 // FMLA V20, V19, V16
+	MOVD $table<>+368(SB), R15
+	FMOVQ (R15), F19
+	VMOV V19.B16, V25.B16
+	WORD $0x4e36ceb9 // FMLA V25, V21, V22
+	VMOV V19.B16, V21.B16
+	WORD $0x4e31cef5 // FMLA V21, V23, V17
+	VMOV V19.B16, V23.B16
+	WORD $0x4e32cf17 // FMLA V23, V24, V18
+	WORD $0x4e30ce93 // FMLA V19, V20, V16
+	MOVD $table<>+384(SB), R15
+	FMOVQ (R15), F20
+	VMOV V20.B16, V24.B16
+	WORD $0x4e36cf38 // FMLA V24, V25, V22
 	VMOV V20.B16, V25.B16
-	WORD $0x4e38cf59 // FMLA V25, V26, V24
-	VMOV V21.B16, V26.B16
-	WORD $0x4e38cf3a // FMLA V26, V25, V24
-	WORD $0x4e37f6d9 // FMAX V25, V22, V23
-	WORD $0x4e38cf59 // FMLA V25, V26, V24
-	WORD $0x4e39d400 // FADD V0, V0, V25
+	WORD $0x4e31ceb9 // FMLA V25, V21, V17
+	VMOV V20.B16, V21.B16
+	WORD $0x4e32cef5 // FMLA V21, V23, V18
+	WORD $0x4e30ce74 // FMLA V20, V19, V16
+	MOVD $table<>+400(SB), R15
+	FMOVQ (R15), F19
+	VMOV V19.B16, V23.B16
+	WORD $0x4e36cf17 // FMLA V23, V24, V22
+	VMOV V19.B16, V24.B16
+	WORD $0x4e31cf38 // FMLA V24, V25, V17
+	VMOV V19.B16, V25.B16
+	WORD $0x4e32ceb9 // FMLA V25, V21, V18
+	WORD $0x4e30ce93 // FMLA V19, V20, V16
+	MOVD $table<>+416(SB), R15
+	FMOVQ (R15), F20
+	VMOV V20.B16, V21.B16
+	WORD $0x4e36cef5 // FMLA V21, V23, V22
+	VMOV V20.B16, V23.B16
+	WORD $0x4e31cf17 // FMLA V23, V24, V17
+	VMOV V20.B16, V24.B16
+	WORD $0x4e32cf38 // FMLA V24, V25, V18
+	WORD $0x4e30ce74 // FMLA V20, V19, V16
+	MOVD $table<>+432(SB), R15
+	FMOVQ (R15), F19
+	VMOV V19.B16, V25.B16
+	WORD $0x4e36ceb9 // FMLA V25, V21, V22
+	VMOV V19.B16, V21.B16
+	WORD $0x4e31cef5 // FMLA V21, V23, V17
+	VMOV V19.B16, V23.B16
+	WORD $0x4e32cf17 // FMLA V23, V24, V18
+	WORD $0x4e30ce93 // FMLA V19, V20, V16
+	MOVD $table<>+448(SB), R15
+	FMOVQ (R15), F20
+	VMOV V20.B16, V24.B16
+	WORD $0x4e36cf38 // FMLA V24, V25, V22
+	VMOV V20.B16, V25.B16
+	WORD $0x4e31ceb9 // FMLA V25, V21, V17
+	VMOV V20.B16, V21.B16
+	WORD $0x4e32cef5 // FMLA V21, V23, V18
+	WORD $0x4e30ce74 // FMLA V20, V19, V16
+	MOVD $table<>+464(SB), R15
+	FMOVQ (R15), F19
+	VMOV V19.B16, V23.B16
+	WORD $0x4e36cf17 // FMLA V23, V24, V22
+	VMOV V19.B16, V24.B16
+	WORD $0x4e31cf38 // FMLA V24, V25, V17
+	VMOV V19.B16, V25.B16
+	WORD $0x4e32ceb9 // FMLA V25, V21, V18
+	WORD $0x4e30ce93 // FMLA V19, V20, V16
+	MOVD $table<>+16(SB), R15
+	FMOVQ (R15), F20
+	WORD $0x4e2cf695 // FMAX V21, V20, V12
+	WORD $0x4e2df68c // FMAX V12, V20, V13
+	WORD $0x4e2ef68d // FMAX V13, V20, V14
+	WORD $0x4e2ff68e // FMAX V14, V20, V15
+	WORD $0x4e36cef5 // FMLA V21, V23, V22
+	WORD $0x4e31cf0c // FMLA V12, V24, V17
+	WORD $0x4e32cf2d // FMLA V13, V25, V18
+	WORD $0x4e30ce6e // FMLA V14, V19, V16
+	WORD $0x4e35d400 // FADD V0, V0, V21
+	WORD $0x4e2cd400 // FADD V0, V0, V12
+	WORD $0x4e2dd400 // FADD V0, V0, V13
+	WORD $0x4e2ed400 // FADD V0, V0, V14
+	ADD $64, R2
+	ADD $-16, R0
+	JMP again1
+rest2:
+again3:
+	CMP $4, R0
+	BLT rest4
+	FMOVQ 0(R2), F12
+	WORD $0x4ea21d8d // ORR V13, V12, V2
+	WORD $0x4e2df42e // FMAX V14, V1, V13
+	VMOV V4.B16, V13.B16
+	WORD $0x4e23cdcd // FMLA V13, V14, V3
+	WORD $0x4ea4d5af // FSUB V15, V13, V4
+	WORD $0x4e25cdee // FMLA V14, V15, V5
+	WORD $0x4e26cdee // FMLA V14, V15, V6
+	VMOV V8.B16, V15.B16
+	WORD $0x4e2eccef // FMLA V15, V7, V14
+	VMOV V9.B16, V16.B16
+	WORD $0x4e2ecdf0 // FMLA V16, V15, V14
+	VMOV V10.B16, V15.B16
+	WORD $0x4e2ece0f // FMLA V15, V16, V14
+	VMOV V11.B16, V16.B16
+	WORD $0x4e2ecdf0 // FMLA V16, V15, V14
+	MOVD $table<>+208(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2ece0f // FMLA V15, V16, V14
+	VSHL $23, V13.S4, V14.S4
+	WORD $0x6e2edded // FMUL V13, V15, V14
+	MOVD $table<>+336(SB), R15
+	FMOVQ (R15), F14
+	MOVD $table<>+352(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2dcdcf // FMLA V15, V14, V13
+	MOVD $table<>+368(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2dcdee // FMLA V14, V15, V13
+	MOVD $table<>+384(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2dcdcf // FMLA V15, V14, V13
+	MOVD $table<>+400(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2dcdee // FMLA V14, V15, V13
+	MOVD $table<>+416(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2dcdcf // FMLA V15, V14, V13
+	MOVD $table<>+432(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2dcdee // FMLA V14, V15, V13
+	MOVD $table<>+448(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2dcdcf // FMLA V15, V14, V13
+	MOVD $table<>+464(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2dcdee // FMLA V14, V15, V13
+	MOVD $table<>+16(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2cf5f0 // FMAX V16, V15, V12
+	WORD $0x4e2dcdd0 // FMLA V16, V14, V13
+	WORD $0x4e30d400 // FADD V0, V0, V16
 	ADD $16, R2
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again3
+rest4:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
 	SUB R0<<2, R15
 	FMOVQ (R15), F31
-	VEOR V23.B16, V23.B16, V23.B16
+	VEOR V12.B16, V12.B16, V12.B16
 	CMP $4, R0
 	BLT 3(PC)
-	FMOVQ 0(R2), F23
-	B moved1
+	FMOVQ 0(R2), F12
+	B moved5
 	ADD $0, R2, R15
-	VLD1.P 4(R15), V23.S[0]
+	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R0
-	BLT moved1
-	VLD1.P 4(R15), V23.S[1]
+	BLT moved5
+	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R0
-	BLT moved1
-	VLD1.P 4(R15), V23.S[2]
-moved1:
-	WORD $0x4ea21ef8 // ORR V24, V23, V2
-	WORD $0x4e38f439 // FMAX V25, V1, V24
-	VMOV V4.B16, V24.B16
-	WORD $0x4e23cf38 // FMLA V24, V25, V3
-	WORD $0x4ea4d71a // FSUB V26, V24, V4
-	WORD $0x4e25cf59 // FMLA V25, V26, V5
-	WORD $0x4e26cf59 // FMLA V25, V26, V6
-	VMOV V8.B16, V26.B16
-	WORD $0x4e39ccfa // FMLA V26, V7, V25
-	VMOV V9.B16, V27.B16
-	WORD $0x4e39cf5b // FMLA V27, V26, V25
-	VMOV V10.B16, V26.B16
-	WORD $0x4e39cf7a // FMLA V26, V27, V25
-	VMOV V11.B16, V27.B16
-	WORD $0x4e39cf5b // FMLA V27, V26, V25
-	VMOV V12.B16, V26.B16
-	WORD $0x4e39cf7a // FMLA V26, V27, V25
-	VSHL $23, V24.S4, V25.S4
-	WORD $0x6e39df58 // FMUL V24, V26, V25
-	VMOV V14.B16, V25.B16
-	WORD $0x4e38cdb9 // FMLA V25, V13, V24
-	VMOV V15.B16, V26.B16
-	WORD $0x4e38cf3a // FMLA V26, V25, V24
-	VMOV V16.B16, V25.B16
-	WORD $0x4e38cf59 // FMLA V25, V26, V24
-	VMOV V17.B16, V26.B16
-	WORD $0x4e38cf3a // FMLA V26, V25, V24
-	VMOV V18.B16, V25.B16
-	WORD $0x4e38cf59 // FMLA V25, V26, V24
-	VMOV V19.B16, V26.B16
-	WORD $0x4e38cf3a // FMLA V26, V25, V24
-	VMOV V20.B16, V25.B16
-	WORD $0x4e38cf59 // FMLA V25, V26, V24
-	VMOV V21.B16, V26.B16
-	WORD $0x4e38cf3a // FMLA V26, V25, V24
-	WORD $0x4e37f6d9 // FMAX V25, V22, V23
-	WORD $0x4e38cf59 // FMLA V25, V26, V24
-	WORD $0x4e3f1f37 // AND V23, V25, V31
-	WORD $0x4e37d400 // FADD V0, V0, V23
+	BLT moved5
+	VLD1.P 4(R15), V12.S[2]
+moved5:
+	WORD $0x4ea21d8d // ORR V13, V12, V2
+	WORD $0x4e2df42e // FMAX V14, V1, V13
+	VMOV V4.B16, V13.B16
+	WORD $0x4e23cdcd // FMLA V13, V14, V3
+	WORD $0x4ea4d5af // FSUB V15, V13, V4
+	WORD $0x4e25cdee // FMLA V14, V15, V5
+	WORD $0x4e26cdee // FMLA V14, V15, V6
+	VMOV V8.B16, V15.B16
+	WORD $0x4e2eccef // FMLA V15, V7, V14
+	VMOV V9.B16, V16.B16
+	WORD $0x4e2ecdf0 // FMLA V16, V15, V14
+	VMOV V10.B16, V15.B16
+	WORD $0x4e2ece0f // FMLA V15, V16, V14
+	VMOV V11.B16, V16.B16
+	WORD $0x4e2ecdf0 // FMLA V16, V15, V14
+	MOVD $table<>+208(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2ece0f // FMLA V15, V16, V14
+	VSHL $23, V13.S4, V14.S4
+	WORD $0x6e2edded // FMUL V13, V15, V14
+	MOVD $table<>+336(SB), R15
+	FMOVQ (R15), F14
+	MOVD $table<>+352(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2dcdcf // FMLA V15, V14, V13
+	MOVD $table<>+368(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2dcdee // FMLA V14, V15, V13
+	MOVD $table<>+384(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2dcdcf // FMLA V15, V14, V13
+	MOVD $table<>+400(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2dcdee // FMLA V14, V15, V13
+	MOVD $table<>+416(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2dcdcf // FMLA V15, V14, V13
+	MOVD $table<>+432(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2dcdee // FMLA V14, V15, V13
+	MOVD $table<>+448(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2dcdcf // FMLA V15, V14, V13
+	MOVD $table<>+464(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2dcdee // FMLA V14, V15, V13
+	MOVD $table<>+16(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2cf5f0 // FMAX V16, V15, V12
+	WORD $0x4e2dcdd0 // FMLA V16, V14, V13
+	WORD $0x4e3f1e0c // AND V12, V16, V31
+	WORD $0x4e2cd400 // FADD V0, V0, V12
 done:
 	WORD $0x6e20d400 // FADDP V0, V0, V0
 	WORD $0x6e20d400 // FADDP V0, V0, V0
@@ -5031,18 +5193,16 @@ TEXT ·sumTimesZeroNEON(SB), NOSPLIT, $0-28
 	FMOVQ (R15), F1
 	MOVD x_base+0(FP), R2
 	MOVD x_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R2), F2
 	WORD $0x6e21dc43 // FMUL V3, V2, V1
 	WORD $0x4e23d400 // FADD V0, V0, V3
 	ADD $16, R2
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -5052,16 +5212,16 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R2), F2
-	B moved1
+	B moved3
 	ADD $0, R2, R15
 	VLD1.P 4(R15), V2.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V2.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V2.S[2]
-moved1:
+moved3:
 	WORD $0x6e21dc43 // FMUL V3, V2, V1
 	WORD $0x4e3f1c62 // AND V2, V3, V31
 	WORD $0x4e22d400 // FADD V0, V0, V2
@@ -5077,9 +5237,9 @@ TEXT ·dotNEON(SB), NOSPLIT, $0-52
 	MOVD a_base+0(FP), R2
 	MOVD b_base+24(FP), R3
 	MOVD a_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R2), F1
 	FMOVQ 0(R3), F2
 	WORD $0x6e22dc23 // FMUL V3, V1, V2
@@ -5087,10 +5247,8 @@ whole:
 	ADD $16, R2
 	ADD $16, R3
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -5100,30 +5258,30 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R2), F1
-	B moved1
+	B moved3
 	ADD $0, R2, R15
 	VLD1.P 4(R15), V1.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V1.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V1.S[2]
-moved1:
+moved3:
 	VEOR V2.B16, V2.B16, V2.B16
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F2
-	B moved2
+	B moved4
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V2.S[0]
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VLD1.P 4(R15), V2.S[1]
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VLD1.P 4(R15), V2.S[2]
-moved2:
+moved4:
 	WORD $0x6e22dc23 // FMUL V3, V1, V2
 	WORD $0x4e3f1c61 // AND V1, V3, V31
 	WORD $0x4e21d400 // FADD V0, V0, V1
@@ -5139,9 +5297,9 @@ TEXT ·squaredDistanceNEON(SB), NOSPLIT, $0-52
 	MOVD a_base+0(FP), R2
 	MOVD b_base+24(FP), R3
 	MOVD a_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R2), F1
 	FMOVQ 0(R3), F2
 	WORD $0x4ea2d423 // FSUB V3, V1, V2
@@ -5150,10 +5308,8 @@ whole:
 	ADD $16, R2
 	ADD $16, R3
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -5163,30 +5319,30 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R2), F1
-	B moved1
+	B moved3
 	ADD $0, R2, R15
 	VLD1.P 4(R15), V1.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V1.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V1.S[2]
-moved1:
+moved3:
 	VEOR V2.B16, V2.B16, V2.B16
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F2
-	B moved2
+	B moved4
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V2.S[0]
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VLD1.P 4(R15), V2.S[1]
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VLD1.P 4(R15), V2.S[2]
-moved2:
+moved4:
 	WORD $0x4ea2d423 // FSUB V3, V1, V2
 	WORD $0x6e23dc61 // FMUL V1, V3, V3
 	WORD $0x4e3f1c22 // AND V2, V1, V31
@@ -5220,9 +5376,9 @@ TEXT ·bernoulliNEON(SB), NOSPLIT, $0-56
 	MOVD dst_base+0(FP), R2
 	MOVD x_base+24(FP), R3
 	MOVD dst_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R3), F9
 	WORD $0x4ea2840a // ADD V10, V0, V2
 	WORD $0x4ea38400 // ADD V0, V0, V3
@@ -5243,10 +5399,8 @@ whole:
 	ADD $16, R2
 	ADD $16, R3
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -5256,16 +5410,16 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F9
-	B moved1
+	B moved3
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V9.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V9.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V9.S[2]
-moved1:
+moved3:
 	WORD $0x4ea2840a // ADD V10, V0, V2
 	WORD $0x4ea38400 // ADD V0, V0, V3
 	VUSHR $16, V10.S4, V11.S4
@@ -5284,16 +5438,16 @@ moved1:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F10, 0(R2)
-	B moved2
+	B moved4
 	ADD $0, R2, R15
 	VST1.P V10.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V10.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V10.S[2], 4(R15)
-moved2:
+moved4:
 done:
 	RET
 
@@ -5344,9 +5498,9 @@ TEXT ·sampleLogisticNEON(SB), NOSPLIT, $0-56
 	MOVD dst_base+0(FP), R2
 	MOVD x_base+24(FP), R3
 	MOVD dst_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R3), F21
 	WORD $0x4e35f496 // FMAX V22, V4, V21
 	WORD $0x4eb6f475 // FMIN V21, V3, V22
@@ -5388,10 +5542,8 @@ whole:
 	ADD $16, R2
 	ADD $16, R3
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -5401,16 +5553,16 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F21
-	B moved1
+	B moved3
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V21.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V21.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V21.S[2]
-moved1:
+moved3:
 	WORD $0x4e35f496 // FMAX V22, V4, V21
 	WORD $0x4eb6f475 // FMIN V21, V3, V22
 	VMOV V6.B16, V22.B16
@@ -5450,16 +5602,16 @@ moved1:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F22, 0(R2)
-	B moved2
+	B moved4
 	ADD $0, R2, R15
 	VST1.P V22.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V22.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V22.S[2], 4(R15)
-moved2:
+moved4:
 done:
 	RET
 
@@ -5489,217 +5641,511 @@ TEXT ·gaussianNEON(SB), NOSPLIT, $0-60
 	FMOVQ (R15), F10
 	MOVD $table<>+224(SB), R15
 	FMOVQ (R15), F11
-	MOVD $table<>+624(SB), R15
-	FMOVQ (R15), F12
-	MOVD $table<>+640(SB), R15
-	FMOVQ (R15), F13
-	MOVD $table<>+656(SB), R15
-	FMOVQ (R15), F14
-	MOVD $table<>+672(SB), R15
-	FMOVQ (R15), F15
-	MOVD $table<>+688(SB), R15
-	FMOVQ (R15), F16
-	MOVD $table<>+704(SB), R15
-	FMOVQ (R15), F17
-	MOVD $table<>+720(SB), R15
-	FMOVQ (R15), F18
-	MOVD $table<>+736(SB), R15
-	FMOVQ (R15), F19
-	MOVD $table<>+752(SB), R15
-	FMOVQ (R15), F20
-	MOVD $table<>+768(SB), R15
-	FMOVQ (R15), F21
-	MOVD $table<>+784(SB), R15
-	FMOVQ (R15), F22
-	MOVD $table<>+800(SB), R15
-	FMOVQ (R15), F23
 	MOVD dst_base+0(FP), R2
 	MOVD x_base+24(FP), R3
 	MOVD dst_len+8(FP), R0
-	CMP $4, R0
-	BLT tail
-whole:
-	WORD $0x4ea38418 // ADD V24, V0, V3
+again1:
+	CMP $16, R0
+	BLT rest2
+	WORD $0x4ea3840c // ADD V12, V0, V3
 	WORD $0x4ea48400 // ADD V0, V0, V4
-	VUSHR $16, V24.S4, V25.S4
-	WORD $0x6e391f1a // EOR V26, V24, V25
-	WORD $0x4ea59f58 // MUL V24, V26, V5
-	WORD $0x6e211f19 // EOR V25, V24, V1
-	VUSHR $15, V24.S4, V26.S4
-	WORD $0x6e3a1f38 // EOR V24, V25, V26
-	WORD $0x4ea69f19 // MUL V25, V24, V6
-	VUSHR $8, V25.S4, V24.S4
-	WORD $0x4ea71f19 // ORR V25, V24, V7
-	WORD $0x4e21db38 // SCVTF V24, V25
-	VMOV V9.B16, V25.B16
-	WORD $0x4e28cf19 // FMLA V25, V24, V8
-	WORD $0x6e2a1f38 // EOR V24, V25, V10
-	VMOV V11.B16, V26.B16
-	WORD $0x4e39cf1a // FMLA V26, V24, V25
-	WORD $0x6eac8758 // SUB V24, V26, V12
-	WORD $0x4f29071b // SSHR#23 V27, V24
-	VSHL $23, V27.S4, V24.S4
-	WORD $0x6eb8875c // SUB V28, V26, V24
-	WORD $0x4eabd798 // FSUB V24, V28, V11
-	VMOV V14.B16, V26.B16
-	WORD $0x4e38cdba // FMLA V26, V13, V24
-	VMOV V15.B16, V28.B16
-	WORD $0x4e38cf5c // FMLA V28, V26, V24
-	VMOV V16.B16, V26.B16
-	WORD $0x4e38cf9a // FMLA V26, V28, V24
+	WORD $0x4ea3840d // ADD V13, V0, V3
+	WORD $0x4ea48400 // ADD V0, V0, V4
+	WORD $0x4ea3840e // ADD V14, V0, V3
+	WORD $0x4ea48400 // ADD V0, V0, V4
+	WORD $0x4ea3840f // ADD V15, V0, V3
+	WORD $0x4ea48400 // ADD V0, V0, V4
+	VUSHR $16, V12.S4, V16.S4
+	VUSHR $16, V13.S4, V17.S4
+	VUSHR $16, V14.S4, V18.S4
+	VUSHR $16, V15.S4, V19.S4
+	WORD $0x6e301d94 // EOR V20, V12, V16
+	WORD $0x6e311dac // EOR V12, V13, V17
+	WORD $0x6e321dcd // EOR V13, V14, V18
+	WORD $0x6e331dee // EOR V14, V15, V19
+	WORD $0x4ea59e8f // MUL V15, V20, V5
+	WORD $0x4ea59d90 // MUL V16, V12, V5
+	WORD $0x4ea59dac // MUL V12, V13, V5
+	WORD $0x4ea59dcd // MUL V13, V14, V5
+	WORD $0x6e211dee // EOR V14, V15, V1
+	WORD $0x6e211e11 // EOR V17, V16, V1
+	WORD $0x6e211d92 // EOR V18, V12, V1
+	WORD $0x6e211db3 // EOR V19, V13, V1
+	VUSHR $15, V15.S4, V20.S4
+	VUSHR $15, V16.S4, V15.S4
+	VUSHR $15, V12.S4, V16.S4
+	VUSHR $15, V13.S4, V12.S4
+	WORD $0x6e341dcd // EOR V13, V14, V20
+	WORD $0x6e2f1e2e // EOR V14, V17, V15
+	WORD $0x6e301e4f // EOR V15, V18, V16
+	WORD $0x6e2c1e70 // EOR V16, V19, V12
+	WORD $0x4ea69dac // MUL V12, V13, V6
+	WORD $0x4ea69dcd // MUL V13, V14, V6
+	WORD $0x4ea69dee // MUL V14, V15, V6
+	WORD $0x4ea69e0f // MUL V15, V16, V6
+	VUSHR $8, V12.S4, V16.S4
+	VUSHR $8, V13.S4, V12.S4
+	VUSHR $8, V14.S4, V13.S4
+	VUSHR $8, V15.S4, V14.S4
+	WORD $0x4ea71e0f // ORR V15, V16, V7
+	WORD $0x4ea71d90 // ORR V16, V12, V7
+	WORD $0x4ea71dac // ORR V12, V13, V7
+	WORD $0x4ea71dcd // ORR V13, V14, V7
+	WORD $0x4e21d9ee // SCVTF V14, V15
+	WORD $0x4e21da0f // SCVTF V15, V16
+	WORD $0x4e21d990 // SCVTF V16, V12
+	WORD $0x4e21d9ac // SCVTF V12, V13
+	VMOV V9.B16, V13.B16
+	WORD $0x4e28cdcd // FMLA V13, V14, V8
+	VMOV V9.B16, V14.B16
+	WORD $0x4e28cdee // FMLA V14, V15, V8
+	VMOV V9.B16, V15.B16
+	WORD $0x4e28ce0f // FMLA V15, V16, V8
+	VMOV V9.B16, V16.B16
+	WORD $0x4e28cd90 // FMLA V16, V12, V8
+	WORD $0x6e2a1dac // EOR V12, V13, V10
+	WORD $0x6e2a1dd1 // EOR V17, V14, V10
+	WORD $0x6e2a1df2 // EOR V18, V15, V10
+	WORD $0x6e2a1e13 // EOR V19, V16, V10
+	VMOV V11.B16, V20.B16
+	WORD $0x4e2dcd94 // FMLA V20, V12, V13
+	VMOV V11.B16, V12.B16
+	WORD $0x4e2ece2c // FMLA V12, V17, V14
+	VMOV V11.B16, V17.B16
+	WORD $0x4e2fce51 // FMLA V17, V18, V15
+	VMOV V11.B16, V18.B16
+	WORD $0x4e30ce72 // FMLA V18, V19, V16
+	MOVD $table<>+624(SB), R15
+	FMOVQ (R15), F19
+	WORD $0x6eb38695 // SUB V21, V20, V19
+	WORD $0x6eb38596 // SUB V22, V12, V19
+	WORD $0x6eb38637 // SUB V23, V17, V19
+	WORD $0x6eb38658 // SUB V24, V18, V19
+	WORD $0x4f2906b3 // SSHR#23 V19, V21
+	WORD $0x4f2906d5 // SSHR#23 V21, V22
+	WORD $0x4f2906f6 // SSHR#23 V22, V23
+	WORD $0x4f290717 // SSHR#23 V23, V24
+	VSHL $23, V19.S4, V24.S4
+	VSHL $23, V21.S4, V25.S4
+	VSHL $23, V22.S4, V26.S4
+	VSHL $23, V23.S4, V27.S4
+	WORD $0x6eb8869c // SUB V28, V20, V24
+	WORD $0x6eb98594 // SUB V20, V12, V25
+	WORD $0x6eba862c // SUB V12, V17, V26
+	WORD $0x6ebb8651 // SUB V17, V18, V27
+	WORD $0x4eabd792 // FSUB V18, V28, V11
+	WORD $0x4eabd698 // FSUB V24, V20, V11
+	WORD $0x4eabd594 // FSUB V20, V12, V11
+	WORD $0x4eabd62c // FSUB V12, V17, V11
+	MOVD $table<>+640(SB), R15
+	FMOVQ (R15), F17
+	MOVD $table<>+656(SB), R15
+	FMOVQ (R15), F25
+	VMOV V25.B16, V26.B16
+	WORD $0x4e32ce3a // FMLA V26, V17, V18
+	VMOV V25.B16, V27.B16
+	WORD $0x4e38ce3b // FMLA V27, V17, V24
+	VMOV V25.B16, V28.B16
+	WORD $0x4e34ce3c // FMLA V28, V17, V20
+	WORD $0x4e2cce39 // FMLA V25, V17, V12
+	MOVD $table<>+672(SB), R15
+	FMOVQ (R15), F17
+	VMOV V17.B16, V29.B16
+	WORD $0x4e32cf5d // FMLA V29, V26, V18
+	VMOV V17.B16, V26.B16
+	WORD $0x4e38cf7a // FMLA V26, V27, V24
+	VMOV V17.B16, V27.B16
+	WORD $0x4e34cf9b // FMLA V27, V28, V20
+	WORD $0x4e2ccf31 // FMLA V17, V25, V12
+	MOVD $table<>+688(SB), R15
+	FMOVQ (R15), F25
+	VMOV V25.B16, V28.B16
+	WORD $0x4e32cfbc // FMLA V28, V29, V18
+	VMOV V25.B16, V29.B16
+	WORD $0x4e38cf5d // FMLA V29, V26, V24
+	VMOV V25.B16, V26.B16
+	WORD $0x4e34cf7a // FMLA V26, V27, V20
+	WORD $0x4e2cce39 // FMLA V25, V17, V12
+	MOVD $table<>+704(SB), R15
+	FMOVQ (R15), F17
+	VMOV V17.B16, V27.B16
+	WORD $0x4e32cf9b // FMLA V27, V28, V18
 	VMOV V17.B16, V28.B16
-	WORD $0x4e38cf5c // FMLA V28, V26, V24
-	VMOV V18.B16, V26.B16
-	WORD $0x4e38cf9a // FMLA V26, V28, V24
-	WORD $0x4e21db7c // SCVTF V28, V27
-	WORD $0x6e33df9b // FMUL V27, V28, V19
-	WORD $0x4e38cf5b // FMLA V27, V26, V24
-	WORD $0x6ea1fb78 // FSQRT V24, V27
-	WORD $0x4eb4d71a // FSUB V26, V24, V20
-	VMOV V22.B16, V24.B16
-	WORD $0x4e3aceb8 // FMLA V24, V21, V26
-	VMOV V23.B16, V27.B16
-	WORD $0x4e3acf1b // FMLA V27, V24, V26
+	WORD $0x4e38cfbc // FMLA V28, V29, V24
+	VMOV V17.B16, V29.B16
+	WORD $0x4e34cf5d // FMLA V29, V26, V20
+	WORD $0x4e2ccf31 // FMLA V17, V25, V12
+	MOVD $table<>+720(SB), R15
+	FMOVQ (R15), F25
+	VMOV V25.B16, V26.B16
+	WORD $0x4e32cf7a // FMLA V26, V27, V18
+	VMOV V25.B16, V27.B16
+	WORD $0x4e38cf9b // FMLA V27, V28, V24
+	VMOV V25.B16, V28.B16
+	WORD $0x4e34cfbc // FMLA V28, V29, V20
+	WORD $0x4e2cce39 // FMLA V25, V17, V12
+	WORD $0x4e21da71 // SCVTF V17, V19
+	WORD $0x4e21dab3 // SCVTF V19, V21
+	WORD $0x4e21dad5 // SCVTF V21, V22
+	WORD $0x4e21daf6 // SCVTF V22, V23
+	MOVD $table<>+736(SB), R15
+	FMOVQ (R15), F23
+	WORD $0x6e37de3d // FMUL V29, V17, V23
+	WORD $0x6e37de71 // FMUL V17, V19, V23
+	WORD $0x6e37deb3 // FMUL V19, V21, V23
+	WORD $0x6e37ded5 // FMUL V21, V22, V23
+	WORD $0x4e32cf5d // FMLA V29, V26, V18
+	WORD $0x4e38cf71 // FMLA V17, V27, V24
+	WORD $0x4e34cf93 // FMLA V19, V28, V20
+	WORD $0x4e2ccf35 // FMLA V21, V25, V12
+	WORD $0x6ea1fbac // FSQRT V12, V29
+	WORD $0x6ea1fa32 // FSQRT V18, V17
+	WORD $0x6ea1fa71 // FSQRT V17, V19
+	WORD $0x6ea1fab3 // FSQRT V19, V21
+	MOVD $table<>+752(SB), R15
+	FMOVQ (R15), F20
+	WORD $0x4eb4d595 // FSUB V21, V12, V20
+	WORD $0x4eb4d64c // FSUB V12, V18, V20
+	WORD $0x4eb4d632 // FSUB V18, V17, V20
+	WORD $0x4eb4d671 // FSUB V17, V19, V20
+	MOVD $table<>+768(SB), R15
+	FMOVQ (R15), F19
+	MOVD $table<>+784(SB), R15
+	FMOVQ (R15), F20
+	VMOV V20.B16, V22.B16
+	WORD $0x4e35ce76 // FMLA V22, V19, V21
+	VMOV V20.B16, V23.B16
+	WORD $0x4e2cce77 // FMLA V23, V19, V12
+	VMOV V20.B16, V24.B16
+	WORD $0x4e32ce78 // FMLA V24, V19, V18
+	WORD $0x4e31ce74 // FMLA V20, V19, V17
+	MOVD $table<>+800(SB), R15
+	FMOVQ (R15), F19
+	VMOV V19.B16, V25.B16
+	WORD $0x4e35ced9 // FMLA V25, V22, V21
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2ccef6 // FMLA V22, V23, V12
+	VMOV V19.B16, V23.B16
+	WORD $0x4e32cf17 // FMLA V23, V24, V18
+	WORD $0x4e31ce93 // FMLA V19, V20, V17
 	MOVD $table<>+816(SB), R15
-	FMOVQ (R15), F24
-	WORD $0x4e3acf78 // FMLA V24, V27, V26
+	FMOVQ (R15), F20
+	VMOV V20.B16, V24.B16
+	WORD $0x4e35cf38 // FMLA V24, V25, V21
+	VMOV V20.B16, V25.B16
+	WORD $0x4e2cced9 // FMLA V25, V22, V12
+	VMOV V20.B16, V22.B16
+	WORD $0x4e32cef6 // FMLA V22, V23, V18
+	WORD $0x4e31ce74 // FMLA V20, V19, V17
 	MOVD $table<>+832(SB), R15
-	FMOVQ (R15), F27
-	WORD $0x4e3acf1b // FMLA V27, V24, V26
+	FMOVQ (R15), F19
+	VMOV V19.B16, V23.B16
+	WORD $0x4e35cf17 // FMLA V23, V24, V21
+	VMOV V19.B16, V24.B16
+	WORD $0x4e2ccf38 // FMLA V24, V25, V12
+	VMOV V19.B16, V25.B16
+	WORD $0x4e32ced9 // FMLA V25, V22, V18
+	WORD $0x4e31ce93 // FMLA V19, V20, V17
 	MOVD $table<>+848(SB), R15
-	FMOVQ (R15), F24
-	WORD $0x4e3acf78 // FMLA V24, V27, V26
+	FMOVQ (R15), F20
+	VMOV V20.B16, V22.B16
+	WORD $0x4e35cef6 // FMLA V22, V23, V21
+	VMOV V20.B16, V23.B16
+	WORD $0x4e2ccf17 // FMLA V23, V24, V12
+	VMOV V20.B16, V24.B16
+	WORD $0x4e32cf38 // FMLA V24, V25, V18
+	WORD $0x4e31ce74 // FMLA V20, V19, V17
 	MOVD $table<>+864(SB), R15
-	FMOVQ (R15), F27
-	WORD $0x4e3acf1b // FMLA V27, V24, V26
+	FMOVQ (R15), F19
+	VMOV V19.B16, V25.B16
+	WORD $0x4e35ced9 // FMLA V25, V22, V21
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2ccef6 // FMLA V22, V23, V12
+	VMOV V19.B16, V23.B16
+	WORD $0x4e32cf17 // FMLA V23, V24, V18
+	WORD $0x4e31ce93 // FMLA V19, V20, V17
 	MOVD $table<>+880(SB), R15
-	FMOVQ (R15), F24
-	WORD $0x4e3acf78 // FMLA V24, V27, V26
+	FMOVQ (R15), F20
+	VMOV V20.B16, V24.B16
+	WORD $0x4e35cf38 // FMLA V24, V25, V21
+	VMOV V20.B16, V25.B16
+	WORD $0x4e2cced9 // FMLA V25, V22, V12
+	VMOV V20.B16, V22.B16
+	WORD $0x4e32cef6 // FMLA V22, V23, V18
+	WORD $0x4e31ce74 // FMLA V20, V19, V17
 	MOVD $table<>+896(SB), R15
-	FMOVQ (R15), F27
-	WORD $0x4e3acf1b // FMLA V27, V24, V26
+	FMOVQ (R15), F19
+	VMOV V19.B16, V23.B16
+	WORD $0x4e35cf17 // FMLA V23, V24, V21
+	VMOV V19.B16, V24.B16
+	WORD $0x4e2ccf38 // FMLA V24, V25, V12
+	VMOV V19.B16, V25.B16
+	WORD $0x4e32ced9 // FMLA V25, V22, V18
+	WORD $0x4e31ce93 // FMLA V19, V20, V17
 	MOVD $table<>+912(SB), R15
-	FMOVQ (R15), F24
-	WORD $0x4e3acf78 // FMLA V24, V27, V26
+	FMOVQ (R15), F20
+	VMOV V20.B16, V22.B16
+	WORD $0x4e35cef6 // FMLA V22, V23, V21
+	VMOV V20.B16, V23.B16
+	WORD $0x4e2ccf17 // FMLA V23, V24, V12
+	VMOV V20.B16, V24.B16
+	WORD $0x4e32cf38 // FMLA V24, V25, V18
+	WORD $0x4e31ce74 // FMLA V20, V19, V17
 	MOVD $table<>+928(SB), R15
-	FMOVQ (R15), F27
-	WORD $0x4e3acf1b // FMLA V27, V24, V26
+	FMOVQ (R15), F19
+	VMOV V19.B16, V25.B16
+	WORD $0x4e35ced9 // FMLA V25, V22, V21
+	VMOV V19.B16, V22.B16
+	WORD $0x4e2ccef6 // FMLA V22, V23, V12
+	VMOV V19.B16, V23.B16
+	WORD $0x4e32cf17 // FMLA V23, V24, V18
+	WORD $0x4e31ce93 // FMLA V19, V20, V17
 	MOVD $table<>+944(SB), R15
-	FMOVQ (R15), F24
-	WORD $0x4e3acf78 // FMLA V24, V27, V26
-	WORD $0x6e38df3a // FMUL V26, V25, V24
-	FMOVQ 0(R3), F24
-	WORD $0x4e22cf58 // FMLA V24, V26, V2
-	FMOVQ F24, 0(R2)
+	FMOVQ (R15), F20
+	VMOV V20.B16, V24.B16
+	WORD $0x4e35cf38 // FMLA V24, V25, V21
+	VMOV V20.B16, V21.B16
+	WORD $0x4e2cced5 // FMLA V21, V22, V12
+	VMOV V20.B16, V12.B16
+	WORD $0x4e32ceec // FMLA V12, V23, V18
+	WORD $0x4e31ce74 // FMLA V20, V19, V17
+	WORD $0x6e38ddb1 // FMUL V17, V13, V24
+	WORD $0x6e35ddcd // FMUL V13, V14, V21
+	WORD $0x6e2cddee // FMUL V14, V15, V12
+	WORD $0x6e34de0c // FMUL V12, V16, V20
+	FMOVQ 0(R3), F15
+	FMOVQ 16(R3), F16
+	FMOVQ 32(R3), F18
+	FMOVQ 48(R3), F19
+	WORD $0x4e22ce2f // FMLA V15, V17, V2
+	WORD $0x4e22cdb0 // FMLA V16, V13, V2
+	WORD $0x4e22cdd2 // FMLA V18, V14, V2
+	WORD $0x4e22cd93 // FMLA V19, V12, V2
+	FMOVQ F15, 0(R2)
+	FMOVQ F16, 16(R2)
+	FMOVQ F18, 32(R2)
+	FMOVQ F19, 48(R2)
+	ADD $64, R2
+	ADD $64, R3
+	ADD $-16, R0
+	JMP again1
+rest2:
+again3:
+	CMP $4, R0
+	BLT rest4
+	WORD $0x4ea3840c // ADD V12, V0, V3
+	WORD $0x4ea48400 // ADD V0, V0, V4
+	VUSHR $16, V12.S4, V13.S4
+	WORD $0x6e2d1d8e // EOR V14, V12, V13
+	WORD $0x4ea59dcc // MUL V12, V14, V5
+	WORD $0x6e211d8d // EOR V13, V12, V1
+	VUSHR $15, V12.S4, V14.S4
+	WORD $0x6e2e1dac // EOR V12, V13, V14
+	WORD $0x4ea69d8d // MUL V13, V12, V6
+	VUSHR $8, V13.S4, V12.S4
+	WORD $0x4ea71d8d // ORR V13, V12, V7
+	WORD $0x4e21d9ac // SCVTF V12, V13
+	VMOV V9.B16, V13.B16
+	WORD $0x4e28cd8d // FMLA V13, V12, V8
+	WORD $0x6e2a1dac // EOR V12, V13, V10
+	VMOV V11.B16, V14.B16
+	WORD $0x4e2dcd8e // FMLA V14, V12, V13
+	MOVD $table<>+624(SB), R15
+	FMOVQ (R15), F12
+	WORD $0x6eac85cf // SUB V15, V14, V12
+	WORD $0x4f2905ec // SSHR#23 V12, V15
+	VSHL $23, V12.S4, V15.S4
+	WORD $0x6eaf85d0 // SUB V16, V14, V15
+	WORD $0x4eabd60e // FSUB V14, V16, V11
+	MOVD $table<>+640(SB), R15
+	FMOVQ (R15), F15
+	MOVD $table<>+656(SB), R15
+	FMOVQ (R15), F16
+	WORD $0x4e2ecdf0 // FMLA V16, V15, V14
+	MOVD $table<>+672(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2ece0f // FMLA V15, V16, V14
+	MOVD $table<>+688(SB), R15
+	FMOVQ (R15), F16
+	WORD $0x4e2ecdf0 // FMLA V16, V15, V14
+	MOVD $table<>+704(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2ece0f // FMLA V15, V16, V14
+	MOVD $table<>+720(SB), R15
+	FMOVQ (R15), F16
+	WORD $0x4e2ecdf0 // FMLA V16, V15, V14
+	WORD $0x4e21d98f // SCVTF V15, V12
+	MOVD $table<>+736(SB), R15
+	FMOVQ (R15), F12
+	WORD $0x6e2cddf1 // FMUL V17, V15, V12
+	WORD $0x4e2ece11 // FMLA V17, V16, V14
+	WORD $0x6ea1fa2c // FSQRT V12, V17
+	MOVD $table<>+752(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4eaed58f // FSUB V15, V12, V14
+	MOVD $table<>+768(SB), R15
+	FMOVQ (R15), F12
+	MOVD $table<>+784(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2fcd8e // FMLA V14, V12, V15
+	MOVD $table<>+800(SB), R15
+	FMOVQ (R15), F12
+	WORD $0x4e2fcdcc // FMLA V12, V14, V15
+	MOVD $table<>+816(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2fcd8e // FMLA V14, V12, V15
+	MOVD $table<>+832(SB), R15
+	FMOVQ (R15), F12
+	WORD $0x4e2fcdcc // FMLA V12, V14, V15
+	MOVD $table<>+848(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2fcd8e // FMLA V14, V12, V15
+	MOVD $table<>+864(SB), R15
+	FMOVQ (R15), F12
+	WORD $0x4e2fcdcc // FMLA V12, V14, V15
+	MOVD $table<>+880(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2fcd8e // FMLA V14, V12, V15
+	MOVD $table<>+896(SB), R15
+	FMOVQ (R15), F12
+	WORD $0x4e2fcdcc // FMLA V12, V14, V15
+	MOVD $table<>+912(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2fcd8e // FMLA V14, V12, V15
+	MOVD $table<>+928(SB), R15
+	FMOVQ (R15), F12
+	WORD $0x4e2fcdcc // FMLA V12, V14, V15
+	MOVD $table<>+944(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2fcd8e // FMLA V14, V12, V15
+	WORD $0x6e2eddac // FMUL V12, V13, V14
+	FMOVQ 0(R3), F13
+	WORD $0x4e22cd8d // FMLA V13, V12, V2
+	FMOVQ F13, 0(R2)
 	ADD $16, R2
 	ADD $16, R3
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again3
+rest4:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
 	SUB R0<<2, R15
 	FMOVQ (R15), F31
-	WORD $0x4ea38418 // ADD V24, V0, V3
+	WORD $0x4ea3840c // ADD V12, V0, V3
 	WORD $0x4ea48400 // ADD V0, V0, V4
-	VUSHR $16, V24.S4, V25.S4
-	WORD $0x6e391f1a // EOR V26, V24, V25
-	WORD $0x4ea59f58 // MUL V24, V26, V5
-	WORD $0x6e211f19 // EOR V25, V24, V1
-	VUSHR $15, V24.S4, V26.S4
-	WORD $0x6e3a1f38 // EOR V24, V25, V26
-	WORD $0x4ea69f19 // MUL V25, V24, V6
-	VUSHR $8, V25.S4, V24.S4
-	WORD $0x4ea71f19 // ORR V25, V24, V7
-	WORD $0x4e21db38 // SCVTF V24, V25
-	VMOV V9.B16, V25.B16
-	WORD $0x4e28cf19 // FMLA V25, V24, V8
-	WORD $0x6e2a1f38 // EOR V24, V25, V10
-	VMOV V11.B16, V26.B16
-	WORD $0x4e39cf1a // FMLA V26, V24, V25
-	WORD $0x6eac8758 // SUB V24, V26, V12
-	WORD $0x4f29071b // SSHR#23 V27, V24
-	VSHL $23, V27.S4, V24.S4
-	WORD $0x6eb8875c // SUB V28, V26, V24
-	WORD $0x4eabd798 // FSUB V24, V28, V11
-	VMOV V14.B16, V26.B16
-	WORD $0x4e38cdba // FMLA V26, V13, V24
-	VMOV V15.B16, V28.B16
-	WORD $0x4e38cf5c // FMLA V28, V26, V24
-	VMOV V16.B16, V26.B16
-	WORD $0x4e38cf9a // FMLA V26, V28, V24
-	VMOV V17.B16, V28.B16
-	WORD $0x4e38cf5c // FMLA V28, V26, V24
-	VMOV V18.B16, V26.B16
-	WORD $0x4e38cf9a // FMLA V26, V28, V24
-	WORD $0x4e21db7c // SCVTF V28, V27
-	WORD $0x6e33df9b // FMUL V27, V28, V19
-	WORD $0x4e38cf5b // FMLA V27, V26, V24
-	WORD $0x6ea1fb78 // FSQRT V24, V27
-	WORD $0x4eb4d71a // FSUB V26, V24, V20
-	VMOV V22.B16, V24.B16
-	WORD $0x4e3aceb8 // FMLA V24, V21, V26
-	VMOV V23.B16, V27.B16
-	WORD $0x4e3acf1b // FMLA V27, V24, V26
+	VUSHR $16, V12.S4, V13.S4
+	WORD $0x6e2d1d8e // EOR V14, V12, V13
+	WORD $0x4ea59dcc // MUL V12, V14, V5
+	WORD $0x6e211d8d // EOR V13, V12, V1
+	VUSHR $15, V12.S4, V14.S4
+	WORD $0x6e2e1dac // EOR V12, V13, V14
+	WORD $0x4ea69d8d // MUL V13, V12, V6
+	VUSHR $8, V13.S4, V12.S4
+	WORD $0x4ea71d8d // ORR V13, V12, V7
+	WORD $0x4e21d9ac // SCVTF V12, V13
+	VMOV V9.B16, V13.B16
+	WORD $0x4e28cd8d // FMLA V13, V12, V8
+	WORD $0x6e2a1dac // EOR V12, V13, V10
+	VMOV V11.B16, V14.B16
+	WORD $0x4e2dcd8e // FMLA V14, V12, V13
+	MOVD $table<>+624(SB), R15
+	FMOVQ (R15), F12
+	WORD $0x6eac85cf // SUB V15, V14, V12
+	WORD $0x4f2905ec // SSHR#23 V12, V15
+	VSHL $23, V12.S4, V15.S4
+	WORD $0x6eaf85d0 // SUB V16, V14, V15
+	WORD $0x4eabd60e // FSUB V14, V16, V11
+	MOVD $table<>+640(SB), R15
+	FMOVQ (R15), F15
+	MOVD $table<>+656(SB), R15
+	FMOVQ (R15), F16
+	WORD $0x4e2ecdf0 // FMLA V16, V15, V14
+	MOVD $table<>+672(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2ece0f // FMLA V15, V16, V14
+	MOVD $table<>+688(SB), R15
+	FMOVQ (R15), F16
+	WORD $0x4e2ecdf0 // FMLA V16, V15, V14
+	MOVD $table<>+704(SB), R15
+	FMOVQ (R15), F15
+	WORD $0x4e2ece0f // FMLA V15, V16, V14
+	MOVD $table<>+720(SB), R15
+	FMOVQ (R15), F16
+	WORD $0x4e2ecdf0 // FMLA V16, V15, V14
+	WORD $0x4e21d98f // SCVTF V15, V12
+	MOVD $table<>+736(SB), R15
+	FMOVQ (R15), F12
+	WORD $0x6e2cddf1 // FMUL V17, V15, V12
+	WORD $0x4e2ece11 // FMLA V17, V16, V14
+	WORD $0x6ea1fa2c // FSQRT V12, V17
+	MOVD $table<>+752(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4eaed58f // FSUB V15, V12, V14
+	MOVD $table<>+768(SB), R15
+	FMOVQ (R15), F12
+	MOVD $table<>+784(SB), R15
+	FMOVQ (R15), F14
+	WORD $0x4e2fcd8e // FMLA V14, V12, V15
+	MOVD $table<>+800(SB), R15
+	FMOVQ (R15), F12
+	WORD $0x4e2fcdcc // FMLA V12, V14, V15
 	MOVD $table<>+816(SB), R15
-	FMOVQ (R15), F24
-	WORD $0x4e3acf78 // FMLA V24, V27, V26
+	FMOVQ (R15), F14
+	WORD $0x4e2fcd8e // FMLA V14, V12, V15
 	MOVD $table<>+832(SB), R15
-	FMOVQ (R15), F27
-	WORD $0x4e3acf1b // FMLA V27, V24, V26
+	FMOVQ (R15), F12
+	WORD $0x4e2fcdcc // FMLA V12, V14, V15
 	MOVD $table<>+848(SB), R15
-	FMOVQ (R15), F24
-	WORD $0x4e3acf78 // FMLA V24, V27, V26
+	FMOVQ (R15), F14
+	WORD $0x4e2fcd8e // FMLA V14, V12, V15
 	MOVD $table<>+864(SB), R15
-	FMOVQ (R15), F27
-	WORD $0x4e3acf1b // FMLA V27, V24, V26
+	FMOVQ (R15), F12
+	WORD $0x4e2fcdcc // FMLA V12, V14, V15
 	MOVD $table<>+880(SB), R15
-	FMOVQ (R15), F24
-	WORD $0x4e3acf78 // FMLA V24, V27, V26
+	FMOVQ (R15), F14
+	WORD $0x4e2fcd8e // FMLA V14, V12, V15
 	MOVD $table<>+896(SB), R15
-	FMOVQ (R15), F27
-	WORD $0x4e3acf1b // FMLA V27, V24, V26
+	FMOVQ (R15), F12
+	WORD $0x4e2fcdcc // FMLA V12, V14, V15
 	MOVD $table<>+912(SB), R15
-	FMOVQ (R15), F24
-	WORD $0x4e3acf78 // FMLA V24, V27, V26
+	FMOVQ (R15), F14
+	WORD $0x4e2fcd8e // FMLA V14, V12, V15
 	MOVD $table<>+928(SB), R15
-	FMOVQ (R15), F27
-	WORD $0x4e3acf1b // FMLA V27, V24, V26
+	FMOVQ (R15), F12
+	WORD $0x4e2fcdcc // FMLA V12, V14, V15
 	MOVD $table<>+944(SB), R15
-	FMOVQ (R15), F24
-	WORD $0x4e3acf78 // FMLA V24, V27, V26
-	WORD $0x6e38df3a // FMUL V26, V25, V24
-	VEOR V24.B16, V24.B16, V24.B16
+	FMOVQ (R15), F14
+	WORD $0x4e2fcd8e // FMLA V14, V12, V15
+	WORD $0x6e2eddac // FMUL V12, V13, V14
+	VEOR V13.B16, V13.B16, V13.B16
 	CMP $4, R0
 	BLT 3(PC)
-	FMOVQ 0(R3), F24
-	B moved1
+	FMOVQ 0(R3), F13
+	B moved5
 	ADD $0, R3, R15
-	VLD1.P 4(R15), V24.S[0]
+	VLD1.P 4(R15), V13.S[0]
 	CMP $2, R0
-	BLT moved1
-	VLD1.P 4(R15), V24.S[1]
+	BLT moved5
+	VLD1.P 4(R15), V13.S[1]
 	CMP $3, R0
-	BLT moved1
-	VLD1.P 4(R15), V24.S[2]
-moved1:
-	WORD $0x4e22cf58 // FMLA V24, V26, V2
+	BLT moved5
+	VLD1.P 4(R15), V13.S[2]
+moved5:
+	WORD $0x4e22cd8d // FMLA V13, V12, V2
 	CMP $4, R0
 	BLT 3(PC)
-	FMOVQ F24, 0(R2)
-	B moved2
+	FMOVQ F13, 0(R2)
+	B moved6
 	ADD $0, R2, R15
-	VST1.P V24.S[0], 4(R15)
+	VST1.P V13.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved2
-	VST1.P V24.S[1], 4(R15)
+	BLT moved6
+	VST1.P V13.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved2
-	VST1.P V24.S[2], 4(R15)
-moved2:
+	BLT moved6
+	VST1.P V13.S[2], 4(R15)
+moved6:
 done:
 	RET
 
@@ -5719,9 +6165,9 @@ TEXT ·momentumNEON(SB), NOSPLIT, $0-84
 	MOVD grad_base+24(FP), R3
 	MOVD m_base+48(FP), R4
 	MOVD w_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R2), F5
 	FMOVQ 0(R3), F6
 	FMOVQ 0(R4), F7
@@ -5738,10 +6184,8 @@ whole:
 	ADD $16, R3
 	ADD $16, R4
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -5751,44 +6195,44 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R2), F5
-	B moved1
+	B moved3
 	ADD $0, R2, R15
 	VLD1.P 4(R15), V5.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V5.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V5.S[2]
-moved1:
+moved3:
 	VEOR V6.B16, V6.B16, V6.B16
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F6
-	B moved2
+	B moved4
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VLD1.P 4(R15), V6.S[1]
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VLD1.P 4(R15), V6.S[2]
-moved2:
+moved4:
 	VEOR V7.B16, V7.B16, V7.B16
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R4), F7
-	B moved3
+	B moved5
 	ADD $0, R4, R15
 	VLD1.P 4(R15), V7.S[0]
 	CMP $2, R0
-	BLT moved3
+	BLT moved5
 	VLD1.P 4(R15), V7.S[1]
 	CMP $3, R0
-	BLT moved3
+	BLT moved5
 	VLD1.P 4(R15), V7.S[2]
-moved3:
+moved5:
 	WORD $0x6e20dce8 // FMUL V8, V7, V0
 	WORD $0x4e21ccc8 // FMLA V8, V6, V1
 	WORD $0x4e22cca8 // FMLA V8, V5, V2
@@ -5798,30 +6242,30 @@ moved3:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F7, 0(R4)
-	B moved4
+	B moved6
 	ADD $0, R4, R15
 	VST1.P V7.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved4
+	BLT moved6
 	VST1.P V7.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved4
+	BLT moved6
 	VST1.P V7.S[2], 4(R15)
-moved4:
+moved6:
 	WORD $0x4e27d4a6 // FADD V6, V5, V7
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F6, 0(R2)
-	B moved5
+	B moved7
 	ADD $0, R2, R15
 	VST1.P V6.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved5
+	BLT moved7
 	VST1.P V6.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved5
+	BLT moved7
 	VST1.P V6.S[2], 4(R15)
-moved5:
+moved7:
 done:
 	RET
 
@@ -5850,9 +6294,9 @@ TEXT ·adamNEON(SB), NOSPLIT, $0-124
 	MOVD m_base+48(FP), R4
 	MOVD v_base+72(FP), R5
 	MOVD w_len+8(FP), R0
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R3), F9
 	FMOVQ 0(R4), F10
 	WORD $0x6e20dd4b // FMUL V11, V10, V0
@@ -5884,10 +6328,8 @@ whole:
 	ADD $16, R4
 	ADD $16, R5
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -5897,30 +6339,30 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F9
-	B moved1
+	B moved3
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V9.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V9.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V9.S[2]
-moved1:
+moved3:
 	VEOR V10.B16, V10.B16, V10.B16
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R4), F10
-	B moved2
+	B moved4
 	ADD $0, R4, R15
 	VLD1.P 4(R15), V10.S[0]
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VLD1.P 4(R15), V10.S[1]
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VLD1.P 4(R15), V10.S[2]
-moved2:
+moved4:
 	WORD $0x6e20dd4b // FMUL V11, V10, V0
 	WORD $0x4e21cd2b // FMLA V11, V9, V1
 	WORD $0x4e271d6a // AND V10, V11, V7
@@ -5931,16 +6373,16 @@ moved2:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R5), F11
-	B moved3
+	B moved5
 	ADD $0, R5, R15
 	VLD1.P 4(R15), V11.S[0]
 	CMP $2, R0
-	BLT moved3
+	BLT moved5
 	VLD1.P 4(R15), V11.S[1]
 	CMP $3, R0
-	BLT moved3
+	BLT moved5
 	VLD1.P 4(R15), V11.S[2]
-moved3:
+moved5:
 	WORD $0x6e23dd6d // FMUL V13, V11, V3
 	WORD $0x4e29cd4d // FMLA V13, V10, V9
 	WORD $0x4e271da9 // AND V9, V13, V7
@@ -5950,42 +6392,42 @@ moved3:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R2), F9
-	B moved4
+	B moved6
 	ADD $0, R2, R15
 	VLD1.P 4(R15), V9.S[0]
 	CMP $2, R0
-	BLT moved4
+	BLT moved6
 	VLD1.P 4(R15), V9.S[1]
 	CMP $3, R0
-	BLT moved4
+	BLT moved6
 	VLD1.P 4(R15), V9.S[2]
-moved4:
+moved6:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F12, 0(R4)
-	B moved5
+	B moved7
 	ADD $0, R4, R15
 	VST1.P V12.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved5
+	BLT moved7
 	VST1.P V12.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved5
+	BLT moved7
 	VST1.P V12.S[2], 4(R15)
-moved5:
+moved7:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F10, 0(R5)
-	B moved6
+	B moved8
 	ADD $0, R5, R15
 	VST1.P V10.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved6
+	BLT moved8
 	VST1.P V10.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved6
+	BLT moved8
 	VST1.P V10.S[2], 4(R15)
-moved6:
+moved8:
 	WORD $0x4e22cd29 // FMLA V9, V9, V2
 	WORD $0x6ea1f94b // FSQRT V11, V10
 	WORD $0x4e26d56a // FADD V10, V11, V6
@@ -5997,16 +6439,16 @@ moved6:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F11, 0(R2)
-	B moved7
+	B moved9
 	ADD $0, R2, R15
 	VST1.P V11.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved7
+	BLT moved9
 	VST1.P V11.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved7
+	BLT moved9
 	VST1.P V11.S[2], 4(R15)
-moved7:
+moved9:
 done:
 	RET
 
@@ -6027,19 +6469,17 @@ row:
 	ADD R9, R6
 	MOVD R7, R3
 	ADD R10, R7
+again1:
 	CMP $4, R0
-	BLT tail
-whole:
+	BLT rest2
 	FMOVQ 0(R3), F1
 	WORD $0x6e201c22 // EOR V2, V1, V0
 	FMOVQ F2, 0(R2)
 	ADD $16, R2
 	ADD $16, R3
 	ADD $-4, R0
-	CMP $4, R0
-	BLT tail
-	JMP whole
-tail:
+	JMP again1
+rest2:
 	CMP $1, R0
 	BLT done
 	MOVD $table<>+16(SB), R15
@@ -6049,30 +6489,30 @@ tail:
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ 0(R3), F1
-	B moved1
+	B moved3
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V1.S[0]
 	CMP $2, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V1.S[1]
 	CMP $3, R0
-	BLT moved1
+	BLT moved3
 	VLD1.P 4(R15), V1.S[2]
-moved1:
+moved3:
 	WORD $0x6e201c22 // EOR V2, V1, V0
 	CMP $4, R0
 	BLT 3(PC)
 	FMOVQ F2, 0(R2)
-	B moved2
+	B moved4
 	ADD $0, R2, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R0
-	BLT moved2
+	BLT moved4
 	VST1.P V2.S[2], 4(R15)
-moved2:
+moved4:
 done:
 	SUBS $1, R1
 	BNE row

@@ -1,6 +1,9 @@
 package main
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // value is a vector computed in the body of a loop.
 type value struct {
@@ -9,7 +12,9 @@ type value struct {
 	shift   int
 	bits    uint32 // of a constant
 	operand int    // that is loaded or stored
+	way     int    // which of the operand's next vectors that is
 	home    vec    // of a pinned value
+	update  op
 }
 
 // body records, in order, what a loop does to one vector of each operand.
@@ -57,8 +62,39 @@ func (b *body) sum(x *value) { b.update(opAdd, "ret", b.do(opDropTail, x)) }
 
 // update changes a pinned value for the next turn of the loop.
 func (b *body) update(o op, name string, by *value) {
-	pinned := b.params[name]
-	b.push(&value{op: opPinned, in: []*value{pinned, by}, bits: uint32(o), home: pinned.home})
+	b.push(&value{op: opUpdate, update: o, in: []*value{b.params[name], by}})
+}
+
+// interleaved returns a body that does b to several vectors in step. They share
+// constants, and an update stays right after the value before it.
+func (b *body) interleaved(ways int) *body {
+	wide := &body{params: b.params, loop: b.loop}
+	twins := make([]map[*value]*value, ways)
+	for way := range twins {
+		twins[way] = map[*value]*value{}
+	}
+	for i := 0; i < len(b.values); {
+		group := b.values[i : i+1]
+		if i+1 < len(b.values) && b.values[i+1].op == opUpdate {
+			group = b.values[i : i+2]
+		}
+		i += len(group)
+		if group[0].op == opConstant {
+			wide.push(group[0])
+			continue
+		}
+		for way, twin := range twins {
+			for _, v := range group {
+				c := *v
+				c.way, c.in = way, nil
+				for _, in := range v.in {
+					c.in = append(c.in, cmp.Or(twin[in], in))
+				}
+				twin[v] = wide.push(&c)
+			}
+		}
+	}
+	return wide
 }
 
 // polynomial evaluates coefficients, lowest first, at x.

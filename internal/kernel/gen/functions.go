@@ -77,8 +77,9 @@ func (b *body) minusLog(x *value) *value {
 // uniform is package kernel's hash of the column, before its scaling by 2⁻²⁴.
 func (b *body) uniform() *value {
 	const stride = 0x9e3779b9
+	step := b.word(uint32(b.loop.m.target().lanes) * stride)
 	x := b.do(opIntAdd, b.get("start"), b.perLane("columns", func(lane uint32) uint32 { return lane * stride }))
-	b.update(opIntAdd, "start", b.word(uint32(b.loop.m.target().lanes)*stride))
+	b.update(opIntAdd, "start", step)
 	x = b.do(opIntMul, b.xor(x, b.shift(opShiftRight, x, 16)), b.word(0x21f0aaad))
 	x = b.do(opIntMul, b.xor(b.xor(x, b.get("salt")), b.shift(opShiftRight, x, 15)), b.word(0x735a2d97))
 	return b.do(opToFloat, b.do(opOr, b.shift(opShiftRight, x, 8), b.word(1)))

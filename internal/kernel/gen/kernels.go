@@ -27,7 +27,7 @@ func kernels() []kernel {
 		{name: "exp", params: unary, body: func(b *body) {
 			b.set("dst", b.mul(b.exp(b.limit(b.get("x"), expLimit), 1)))
 		}},
-		{name: "softplusSum", params: "x []float32", sums: true, body: func(b *body) { b.sum(b.softplus(b.get("x"))) }},
+		{name: "softplusSum", long: true, params: "x []float32", sums: true, body: func(b *body) { b.sum(b.softplus(b.get("x"))) }},
 		{name: "sumTimesZero", params: "x []float32", sums: true, body: func(b *body) { b.sum(b.mul(b.get("x"), b.number(0))) }},
 		{name: "dot", params: "a, b []float32", sums: true, body: func(b *body) { b.sum(b.mul(b.get("a"), b.get("b"))) }},
 		{name: "squaredDistance", params: "a, b []float32", sums: true, body: func(b *body) {
@@ -36,7 +36,7 @@ func kernels() []kernel {
 		}},
 		{name: "bernoulli", params: draw, body: func(b *body) { b.set("dst", b.bernoulli(b.get("x"))) }},
 		{name: "sampleLogistic", params: draw, body: func(b *body) { b.set("dst", b.bernoulli(b.logistic(b.get("x")))) }},
-		{name: "gaussian", params: draw + ", deviation float32", body: func(b *body) {
+		{name: "gaussian", long: true, params: draw + ", deviation float32", body: func(b *body) {
 			b.set("dst", b.mulAdd(b.normal(), b.get("deviation"), b.get("x")))
 		}},
 		{name: "momentum", params: "w, grad, m []float32, keep, gain, shrink float32", body: momentum},

@@ -12,11 +12,23 @@ type kernel struct {
 	params string // as in Go, of types []float32, Matrix, float32 and uint32
 	sums   bool   // it returns the total of body.sum
 	halves bool   // its first operand takes bfloat16, in whole half vectors
+	long   bool   // its body is a long chain, and so is done for several vectors at once
 	body   func(b *body)
 }
 
-// temporaries is how many vector registers are kept free of constants.
-const temporaries = 7
+// ways returns how many vectors a turn of the main loop does.
+func (l *loop) ways() int {
+	switch {
+	case !l.long:
+		return 1
+	case l.m.target().registers < 16:
+		return 2
+	}
+	return 4
+}
+
+// temporaries returns how many vector registers are kept free of constants.
+func (l *loop) temporaries() int { return 3 + 4*l.ways() }
 
 // The general registers of a loop. The last three are each one of three or four.
 const (
@@ -121,7 +133,7 @@ func (b *body) perLane(name string, word func(lane uint32) uint32) *value {
 
 func (l *loop) hoistConstants(b *body) {
 	for _, v := range b.values {
-		if _, known := l.constants[v.bits]; v.op == opConstant && !known && int(l.pinned)+temporaries < l.m.target().registers {
+		if _, known := l.constants[v.bits]; v.op == opConstant && !known && int(l.pinned)+l.temporaries() < l.m.target().registers {
 			l.constants[v.bits] = l.pinned
 			l.m.broadcastConstant(l.pinned, v.bits)
 			l.pinned++
@@ -149,25 +161,32 @@ func (l *loop) writeRows(b *body) {
 }
 
 func (l *loop) writeRow(b *body) {
+	if l.long {
+		l.writeWholeVectors(b.interleaved(l.ways()), l.ways())
+	}
+	l.writeWholeVectors(b, 1)
+	l.m.jumpIfLess(loopCount, 1, "done")
+	l.m.setPartial(loopCount)
+	l.writeBody(b, true)
+	l.m.target().label("done")
+}
+
+func (l *loop) writeWholeVectors(b *body, vectors int) {
 	m, t := l.m, l.m.target()
-	m.jumpIfLess(loopCount, t.lanes, "tail")
-	t.label("whole")
+	again, rest := t.newLabel("again"), t.newLabel("rest")
+	t.label(again)
+	m.jumpIfLess(loopCount, vectors*t.lanes, rest)
 	l.writeBody(b, false)
 	for i := range l.operands {
-		step := t.vectorBytes()
+		step := vectors * t.vectorBytes()
 		if l.halves && i == 0 {
 			step /= 2
 		}
 		m.addConstant(loopPointer+reg(i), step)
 	}
-	m.addConstant(loopCount, -t.lanes)
-	m.jumpIfLess(loopCount, t.lanes, "tail")
-	t.emit("JMP whole")
-	t.label("tail")
-	m.jumpIfLess(loopCount, 1, "done")
-	m.setPartial(loopCount)
-	l.writeBody(b, true)
-	t.label("done")
+	m.addConstant(loopCount, -vectors*t.lanes)
+	t.emit("JMP %s", again)
+	t.label(rest)
 }
 
 // writeBody gives each value a register from when it is made until its last use.
@@ -215,18 +234,18 @@ func (l *loop) writeBody(b *body, partial bool) {
 }
 
 func (l *loop) writeValue(v *value, dst vec, in []vec, partial bool) {
-	m, pointer := l.m, loopPointer+reg(v.operand)
+	m, pointer, offset := l.m, loopPointer+reg(v.operand), v.way*l.m.target().vectorBytes()
 	switch {
 	case v.op == opConstant:
 		m.broadcastConstant(dst, v.bits)
 	case v.op == opLoad:
-		m.load(dst, pointer, 0, partial)
+		m.load(dst, pointer, offset, partial)
 	case v.op == opStore && l.halves:
 		m.(*avx512).storeRounded(in[0], pointer)
 	case v.op == opStore:
-		m.store(in[0], pointer, 0, partial)
-	case v.op == opPinned:
-		m.compute(op(v.bits), v.home, in, 0)
+		m.store(in[0], pointer, offset, partial)
+	case v.op == opUpdate:
+		m.compute(v.update, in[0], in, 0)
 	case v.op != opDropTail || partial:
 		m.compute(v.op, dst, in, v.shift)
 	}

@@ -34,7 +34,8 @@ const (
 	opLoad
 	opStore
 	opConstant
-	opPinned
+	opPinned // a value with a register of its own
+	opUpdate // a change to one
 )
 
 // machine spells the few instructions that the kernels need.
