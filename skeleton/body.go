@@ -9,10 +9,16 @@ type Body struct {
 	Height  float64 // standing height, or the longest extent if it has no legs, in units
 	Hips    int     // the joint that travels and carries the rest; never -1
 	Head    int
-	Legs    []Leg // left then right, or none
-	Arms    []Arm // left then right, or none
-	Mirror  []int // each joint's twin on the other side, or itself; nil if the body is not symmetric
+	Legs    []Leg  // left then right, or none
+	Arms    []Arm  // left then right, or none
+	Mirror  []int  // each joint's twin on the other side, or itself; nil if the body is not symmetric
 	Sides   []Side // one for each joint
+
+	// Biped says that the body walks on two legs. If so, Stance is a T-pose at
+	// the origin with flat feet, palms down and the soles at height 0, which faces
+	// +Z once Up is turned to +Y. Otherwise Stance is the clip's mean pose.
+	Biped  bool
+	Stance Pose
 }
 
 // A Leg is a hip, knee and ankle, each an ancestor of the next. Toe is the ball

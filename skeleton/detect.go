@@ -46,6 +46,8 @@ func Detect(clip *Clip, hints Hints) (Body, error) {
 	if body.Metres == 0 {
 		body.Metres = f.metres(body.Height)
 	}
+	body.Biped = f.biped(&body)
+	body.Stance = f.stance(&body)
 	return body, nil
 }
 
@@ -256,21 +258,21 @@ func (f *figure) forward(body *Body) Vec {
 		return f.meanVec(func(world Pose) Vec { return world[body.Hips].Rot.Inverse().Rotate(measure(world)) })
 	}
 	up := Unit(inHips(func(Pose) Vec { return body.Up }))
-	var ahead Vec
+	var facing Vec
 	if pairs := f.pairs(); len(pairs) > 0 {
-		ahead = r3.Cross(inHips(pairs[0].across), up)
+		facing = r3.Cross(inHips(pairs[0].across), up)
 	} else {
 		last := f.poses[0][body.Hips].Pos
-		ahead = inHips(func(world Pose) Vec {
+		facing = inHips(func(world Pose) Vec {
 			step := r3.Sub(world[body.Hips].Pos, last)
 			last = world[body.Hips].Pos
 			return step
 		})
-		if Length(ahead)*float64(len(f.poses)) < f.span[body.Hips] {
-			ahead = Vec{}
+		if Length(facing)*float64(len(f.poses)) < f.span[body.Hips] {
+			facing = Vec{}
 		}
 	}
-	for _, v := range []Vec{Unit(ahead), {Z: 1}} {
+	for _, v := range []Vec{Unit(facing), {Z: 1}} {
 		if level := Reject(v, up); Length(level) > 0.5 {
 			return Unit(level)
 		}

@@ -103,8 +103,11 @@ func (c *chain) misfit(i, j, k int) float64 {
 		return math.Inf(1)
 	}
 	crooked := func(i, k int) float64 { return math.Sqrt(max(0, 1-c.chord[i][k]/(c.along[k]-c.along[i]))) }
-	odd := func(value, usual, spread float64) float64 { return (value - usual) * (value - usual) / (spread * spread) }
-	cost := odd(math.Log(upper/lower), 0.12, 0.3) + odd(before, 0.15, 0.3) + odd(after, 0.3, 0.25) +
+	odd := func(value, usual, spread float64) float64 {
+		return (value - usual) * (value - usual) / (spread * spread)
+	}
+	// Cartoons have huge hands and feet, so their size counts for less as it grows.
+	cost := odd(math.Log(upper/lower), 0.12, 0.3) + odd(before, 0.15, 0.3) + math.Log1p(odd(after, 0.3, 0.2)) +
 		25*(crooked(i, j)+crooked(j, k)) + 4*float64(c.forks[k-1]-c.forks[i])
 	if c.onTrunk[i] {
 		cost += 3

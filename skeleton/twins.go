@@ -133,13 +133,13 @@ func (s *survey) findSides(body *Body, limbs []*limbPair, twins [][2]int) {
 			body.Sides[a] != Centre || body.Sides[b] != Centre {
 			continue
 		}
-		leftward := s.mean(func(world Pose) float64 {
+		leftness := s.mean(func(world Pose) float64 {
 			return r3.Dot(Unit(r3.Sub(s.centroid(world, a), s.centroid(world, b))), limbs[0].across(world))
 		})
-		if leftward < 0 {
+		if leftness < 0 {
 			a, b = b, a
 		}
-		if math.Abs(leftward) > 0.4 {
+		if math.Abs(leftness) > 0.4 {
 			s.setSides(body, a, b)
 		}
 	}
