@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"example.com/mocap/mocap/gltf"
 	"example.com/mocap/skeleton"
 )
 
@@ -116,6 +117,21 @@ func TestFeaturesNPY(t *testing.T) {
 	}
 	if !math.IsNaN(travelled[0]) || travelled[1] != 0 || !(math.Abs(travelled[2]-5) < 1e-5) {
 		t.Errorf("travelled %v, want a gap, 0 and 5", travelled)
+	}
+}
+
+func TestAnimationsKeepTheirNames(t *testing.T) {
+	enterTree(t, map[string]string{"a.bvh": ""})
+	clip := mustLoad(t, "a.bvh")
+	if !strings.Contains(saved(t, "stroll.glb", clip), `"name":"stroll"`) {
+		t.Error("the animation is not named as the file")
+	}
+	both := []gltf.Animation{{Name: "cat", Stream: clip.Stream()}, {Name: "old", Stream: clip.Stream()}}
+	wantCauses(t, SaveAnimations("two.bvh", both, SaveOptions{}), "cannot write two.bvh: only a .glb")
+	err := SaveAnimations("two.glb", both, SaveOptions{})
+	content, _ := os.ReadFile("two.glb")
+	if err != nil || !strings.Contains(string(content), `"name":"cat"`) || !strings.Contains(string(content), `"name":"old"`) {
+		t.Errorf("an animation is missing: %v", err)
 	}
 }
 

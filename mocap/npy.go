@@ -32,11 +32,11 @@ func (c *Codec) Names() []string {
 func writeFeatures(w io.Writer, stream skeleton.Stream, options SaveOptions) error {
 	codec := options.Codec
 	if codec == nil {
-		clip := stream.Clip()
-		body, err := options.body(clip)
+		body, err := options.body(&stream)
 		if err != nil {
 			return err
 		}
+		clip := stream.Clip()
 		if codec, err = NewSurvey(clip, body).Codec(clip.Skeleton, body); err != nil {
 			return err
 		}

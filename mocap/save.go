@@ -9,10 +9,11 @@ import (
 
 	"example.com/mocap/internal/safefile"
 	"example.com/mocap/mocap/bvh"
+	"example.com/mocap/mocap/gltf"
 	"example.com/mocap/skeleton"
 )
 
-var saveExtensions = []string{".bvh", ".csv", ".npy"}
+var saveExtensions = []string{".bvh", ".glb", ".csv", ".npy"}
 
 // SaveOptions say how to write a motion file. The zero value works.
 type SaveOptions struct {
@@ -22,10 +23,14 @@ type SaveOptions struct {
 	Codec *Codec
 }
 
-func (o SaveOptions) body(clip *skeleton.Clip) (skeleton.Body, error) {
+// body returns the body of a stream. To detect it, it reads the stream and
+// replaces it with a copy.
+func (o SaveOptions) body(stream *skeleton.Stream) (skeleton.Body, error) {
 	if o.Body != nil {
 		return *o.Body, nil
 	}
+	clip := stream.Clip()
+	*stream = clip.Stream()
 	return skeleton.Detect(clip, skeleton.Hints{})
 }
 
@@ -49,6 +54,7 @@ func checkFormat(path string) error {
 // names. With .gz added, the file is gzipped.
 //
 //	.bvh  the skeleton and every channel
+//	.glb  a skinned figure, in metres and Y up, with one animation named as the file
 //	.csv  world positions in the clip's own units and axes
 //	.npy  features, as float32, frames by [Codec.Names]
 func Save(path string, clip *skeleton.Clip, options SaveOptions) error {
@@ -63,6 +69,9 @@ func SaveStream(path string, stream skeleton.Stream, options SaveOptions) error 
 	if err := checkFormat(path); err != nil {
 		return err
 	}
+	if stem, ext := splitName(path); ext == ".glb" {
+		return SaveAnimations(path, []gltf.Animation{{Name: stem, Stream: stream}}, options)
+	}
 	return writeFile(path, func(w io.Writer) error {
 		switch extension(path) {
 		case ".csv":
@@ -72,6 +81,22 @@ func SaveStream(path string, stream skeleton.Stream, options SaveOptions) error 
 		}
 		return bvh.EncodeStream(w, stream)
 	})
+}
+
+// SaveAnimations writes several named motions of one skeleton to a .glb file.
+func SaveAnimations(path string, animations []gltf.Animation, options SaveOptions) error {
+	if extension(path) != ".glb" {
+		return fmt.Errorf("cannot write %s: only a .glb file holds several animations", path)
+	}
+	if len(animations) == 0 {
+		return fmt.Errorf("cannot write %s: there is no animation", path)
+	}
+	animations = slices.Clone(animations)
+	body, err := options.body(&animations[0].Stream)
+	if err != nil {
+		return err
+	}
+	return writeFile(path, func(w io.Writer) error { return gltf.Encode(w, body, animations...) })
 }
 
 func writeFile(path string, write func(io.Writer) error) error {

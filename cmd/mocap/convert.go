@@ -17,7 +17,8 @@ func convertCommand() *cli.Command {
 		ArgsUsage: "IN OUT",
 		Description: "IN is .bvh, .amc, .c3d or .trc. OUT is .bvh, .glb, .csv (world positions) or .npy\n" +
 			"(features, whose names are printed). Add .gz to either for gzip.\n\n" +
-			examples("mocap convert 35_01.amc walk.bvh", "mocap convert walk.bvh part.csv --frames 120:480 --fps 30"),
+			examples("mocap convert 35_01.amc walk.bvh", "mocap convert walk.bvh part.csv --frames 120:480 --fps 30",
+				"mocap convert walk.c3d walk.glb --skeleton mine.bvh"),
 		Flags: append(bodyFlags(), markersFlag(),
 			&cli.Float64Flag{Name: "fps", Usage: "resample to `N` frames a second", DefaultText: "as IN"},
 			&cli.StringFlag{Name: "frames", Usage: "keep IN's frames `A:B`, counted from 0, up to but not including B"},
@@ -53,20 +54,49 @@ func convert(c *cli.Context) error {
 		return err
 	}
 	clip = clip.Slice(start, end)
-	options := mocap.SaveOptions{Body: &body}
-	if hasExtension(out, ".npy") {
-		if options.Codec, err = mocap.NewSurvey(clip, body).Codec(clip.Skeleton, body); err != nil {
-			return fmt.Errorf("%s: %w", in, err)
+	stream, changed := clip.Stream(), false
+	ownSkeleton := hasExtension(in, ".amc") && reader.options.ASF != ""
+	if rig := c.String("skeleton"); rig != "" && !ownSkeleton {
+		if stream, body, err = retarget(stream, body, rig, clipReader{options: reader.options}); err != nil {
+			return fmt.Errorf("cannot put %s on another rig: %w", in, err)
 		}
-		printf(c, "%s", strings.Join(options.Codec.Names(), "\n"))
+		changed = true
 	}
-	return saveAtRate(out, clip, rate, options)
+	if rate != 0 && rate != mocap.Rate(clip.FrameTime) {
+		stream, changed = mocap.Resample(stream, rate), true
+	}
+	switch options := (mocap.SaveOptions{Body: &body}); {
+	case hasExtension(out, ".npy"):
+		return saveFeatures(c, out, stream.Clip(), body)
+	case changed:
+		return mocap.SaveStream(out, stream, options)
+	default:
+		return mocap.Save(out, clip, options)
+	}
 }
 
-// saveAtRate leaves a clip's values untouched if rate is 0 or its own.
-func saveAtRate(path string, clip *skeleton.Clip, rate float64, options mocap.SaveOptions) error {
-	if rate == 0 || rate == mocap.Rate(clip.FrameTime) {
-		return mocap.Save(path, clip, options)
+// retarget returns a stream as the rig in a file performs it, and that rig's body.
+func retarget(in skeleton.Stream, from skeleton.Body, rig string, reader clipReader) (skeleton.Stream, skeleton.Body, error) {
+	target, to, err := reader.load(rig)
+	if err != nil {
+		return in, to, err
 	}
-	return mocap.SaveStream(path, mocap.Resample(clip.Stream(), rate), options)
+	out, err := mocap.Retarget(in, from, target.Skeleton, to)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", rig, err)
+	}
+	return out, to, err
+}
+
+// saveFeatures writes a clip's features and prints their names.
+func saveFeatures(c *cli.Context, path string, clip *skeleton.Clip, body skeleton.Body) error {
+	codec, err := mocap.NewSurvey(clip, body).Codec(clip.Skeleton, body)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.Args().First(), err)
+	}
+	if err := mocap.Save(path, clip, mocap.SaveOptions{Codec: codec}); err != nil {
+		return err
+	}
+	printf(c, "%s", strings.Join(codec.Names(), "\n"))
+	return nil
 }
