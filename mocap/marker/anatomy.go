@@ -29,18 +29,20 @@ const (
 	headSize
 	upperArmLength
 	forearmLength
+	wristWidth
 	handLength
 	thighLength
 	shankLength
 	footLength
+	footHeight
 	proportions
 )
 
 // proportionSpread is the standard deviation of each among people.
 var proportionSpread = [proportions]float64{
-	overall: 0.3, pelvisWidth: 0.08, pelvisDepth: 0.12, trunkLength: 0.06, trunkDepth: 0.15,
-	shoulderWidth: 0.08, neckLength: 0.15, headSize: 0.08, upperArmLength: 0.06, forearmLength: 0.06,
-	handLength: 0.06, thighLength: 0.04, shankLength: 0.04, footLength: 0.06,
+	overall: 0.3, pelvisWidth: 0.08, pelvisDepth: 0.12, trunkLength: 0.05, trunkDepth: 0.15,
+	shoulderWidth: 0.08, neckLength: 0.12, headSize: 0.08, upperArmLength: 0.06, forearmLength: 0.06,
+	wristWidth: 0.25, handLength: 0.06, thighLength: 0.04, shankLength: 0.04, footLength: 0.06, footHeight: 0.25,
 }
 
 // A freedom is one component of a joint's rotation vector, in degrees: its
@@ -119,7 +121,7 @@ var armBones = []bone{
 	},
 	{
 		name: radius, parent: "ForeArm",
-		stretch:  [3]proportion{forearmLength, overall, overall},
+		stretch:  [3]proportion{forearmLength, overall, wristWidth},
 		freedoms: []freedom{{0, 0, 40, -115, 115}},
 	},
 	{
@@ -145,7 +147,7 @@ var legBones = []bone{
 	},
 	{
 		name: "Foot", parent: "Leg", offset: [3]float64{0, -41.5, 0},
-		stretch:  [3]proportion{overall, overall, footLength},
+		stretch:  [3]proportion{overall, footHeight, footLength},
 		freedoms: []freedom{{0, 0, 25, -50, 75}, {1, 5, 10, -40, 45}, {2, 0, 8, -45, 35}},
 		middle:   [3]float64{0, -2, 7}, extent: [3]float64{4, 2, 6},
 	},

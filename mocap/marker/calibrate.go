@@ -24,7 +24,7 @@ type calibration struct {
 
 // evidence is how many independent frames the keys count as against the tables
 // of anatomy. Skin moves alike in every stride, so more frames are not more proof.
-const evidence = 6
+const evidence = 4
 
 // keyFrames returns frames spread through the trial that show as much as
 // possible, with every site in at least one where it can be.

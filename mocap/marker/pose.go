@@ -2,7 +2,6 @@ package marker
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -26,8 +25,6 @@ func newPose() *pose {
 	}
 	return p
 }
-
-func (p *pose) clone() *pose { return &pose{p.root, slices.Clone(p.angles), slices.Clone(p.world)} }
 
 func (p *pose) set(q *pose) {
 	p.root = q.root

@@ -15,6 +15,9 @@ const (
 	MaxRate    = 20000
 )
 
+// MaxFrames is the longest trial that [Solve] takes: over four hours at 120 Hz.
+const MaxFrames = 2_000_000
+
 // A Set is one trial: labelled points through time, in its file's units and axes.
 type Set struct {
 	Labels    []string       // they may repeat
@@ -29,7 +32,7 @@ type Set struct {
 func Gap() skeleton.Vec { return skeleton.Vec{X: math.NaN(), Y: math.NaN(), Z: math.NaN()} }
 
 // IsGap reports whether p stands for a marker that was not seen.
-func IsGap(p skeleton.Vec) bool { return math.IsNaN(p.X) }
+func IsGap(p skeleton.Vec) bool { return !(math.Abs(p.X+p.Y+p.Z) < 1e30) }
 
 // Point returns a stored position, or a [Gap] for the values that exporters
 // write in place of one: exactly the origin, or a number that is huge or not finite.

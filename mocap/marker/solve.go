@@ -28,6 +28,9 @@ func Solve(set *Set, options Options) (*skeleton.Clip, *Report, error) {
 	if set.Frames() == 0 || len(set.Labels) == 0 || !(set.FrameTime > 0) {
 		return nil, nil, errors.New("a marker set needs labels, a frame of points and a frame time")
 	}
+	if set.Frames() > MaxFrames {
+		return nil, nil, fmt.Errorf("it has %d frames, and the limit is %d: split the trial", set.Frames(), MaxFrames)
+	}
 	report := &Report{Warnings: slices.Clone(set.Warnings)}
 	t, err := placeMarkers(set, options.Mapping, report)
 	if err != nil {
@@ -59,6 +62,7 @@ func (t *trial) measure(report *Report) (*calibration, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.settleVariants(size)
 	for placed, round := len(t.sites), 0; ; round++ {
 		keys := t.keyFrames(t.usable())
 		if len(keys) == 0 {
@@ -92,15 +96,15 @@ func (t *trial) animate(s *shape, body *humanoid, report *Report) *skeleton.Clip
 		})
 	}
 	row, tracker, lost := make([]float64, body.Width()), newTracker(t, s), end-start
-	var points []vec
+	swapped := 0
 	for _, span := range all {
 		lost -= span.end - span.start
 		tracker.follow(span, usable, func(frame int, p *pose) {
 			body.encode(row, p)
 			copy(clip.Row(frame-start), row)
-			points = t.points(points, frame)
-			for i, point := range points {
-				if !IsGap(point) {
+			swapped += min(1, tracker.swaps)
+			for i, point := range tracker.points {
+				if usable[frame] && !IsGap(t.set.Row(frame)[t.sites[i].column]) {
 					report.Markers[i].RMS += r3.Norm2(r3.Sub(point, p.marker(s, i)))
 					report.Markers[i].Seen++
 				}
@@ -114,7 +118,32 @@ func (t *trial) animate(s *shape, body *humanoid, report *Report) *skeleton.Clip
 	if lost > 0 {
 		report.warn("%d frames within the trial show too few markers, and are left as gaps", lost)
 	}
+	if swapped > 0 {
+		report.warn("labels are swapped in %d frames, and were swapped back", swapped)
+	}
+	t.mentionLostLimbs(span{start, end}, usable, report)
 	return clip
+}
+
+// mentionLostLimbs warns of limbs whose motion had to be made up for a while.
+func (t *trial) mentionLostLimbs(s span, usable []bool, report *Report) {
+	for limb, name := range []string{"left arm", "right arm", "left leg", "right leg"} {
+		sites := slices.DeleteFunc(slices.Clone(t.sites), func(s site) bool {
+			return tree.limb[s.bone] != limb+1 || strings.HasSuffix(bones[s.bone].name, "Shoulder")
+		})
+		var run, longest span
+		for frame := s.start; frame < s.end && len(sites) > 0; frame++ {
+			row := t.set.Row(frame)
+			if run.end = frame + 1; !usable[frame] || slices.ContainsFunc(sites, func(s site) bool { return !IsGap(row[s.column]) }) {
+				run.start = run.end
+			} else if run.end-run.start > longest.end-longest.start {
+				longest = run
+			}
+		}
+		if float64(longest.end-longest.start)*t.set.FrameTime > longestDropout {
+			report.warn("the %s is hidden in the clip's frames %d:%d, so its pose there is a guess", name, longest.start-s.start, longest.end-s.start)
+		}
+	}
 }
 
 // finish turns the markers' sums of squares into errors.

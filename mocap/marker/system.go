@@ -1,6 +1,9 @@
 package marker
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A system is the normal equations of one pose. Parameters on different
 // branches of the body share no marker, so row i of the matrix is zero outside
@@ -35,8 +38,7 @@ func (s *system) pull(i int, stiffness, distance float64) {
 // factor replaces the matrix H by the lower triangle L for which H = LᵀL, and
 // the right side g by L⁻ᵀg.
 func (s *system) factor() {
-	for i := len(s.rows) - 1; i >= 0; i-- {
-		row := s.rows[i]
+	for i, row := range slices.Backward(s.rows) {
 		last := len(row) - 1
 		inverse := 1 / math.Sqrt(row[last])
 		for k := range row {

@@ -4,15 +4,14 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r3"
-
-	"example.com/mocap/skeleton"
 )
 
 const (
-	longestDropout = 0.5  // seconds with too few markers that are bridged
-	searchInterval = 0.1  // seconds between searches while a fit stays poor
-	guessFade      = 0.15 // seconds in which trust in a filled gap halves
-	usualSpeed     = 8    // radians a second; it weighs a joint's change between frames
+	longestDropout = 0.5 // seconds with too few markers that are bridged
+	longestPause   = 0.5 // seconds between searches while a fit stays poor
+	usualSpeed     = 20  // radians a second; it weighs a joint's change between frames
+	// worthAJump is what a pose far from the last must save: the cost of a stray marker.
+	worthAJump = outlier * outlier / (skin * skin)
 )
 
 // A span is the frames from start up to, but not including, end.
@@ -27,13 +26,13 @@ func (t *trial) usable() []bool {
 	}
 	usable := make([]bool, len(counts))
 	for frame, count := range counts {
-		anchors := 0
+		onTrunk := 0
 		for i := range t.sites {
 			if s := &t.sites[i]; !IsGap(t.set.Row(frame)[s.column]) && tree.limb[s.bone] == 0 {
-				anchors++
+				onTrunk++
 			}
 		}
-		usable[frame] = count >= max(5, most*2/5) && (anchors >= 2 || count >= most*2/3)
+		usable[frame] = count >= max(5, most*2/5) && (onTrunk >= 2 || count >= most*2/3)
 	}
 	return usable
 }
@@ -53,7 +52,7 @@ func spans(usable []bool, frameTime float64) []span {
 	return all
 }
 
-// strained reports whether p leaves more than a stray marker unexplained.
+// strained reports whether p leaves any trusted marker unexplained.
 func (f *fitter) strained(p *pose) bool {
 	for i, point := range f.points {
 		if f.weights[i] > 0.5/(skin*skin) && r3.Norm2(r3.Sub(point, p.marker(f.shape, i))) > 2*outlier*2*outlier {
@@ -66,38 +65,82 @@ func (f *fitter) strained(p *pose) bool {
 // A tracker follows the body from frame to frame.
 type tracker struct {
 	*fitter
-	trial *trial
-	now   *pose
-	wait  float64 // seconds until it may search again
-	pause float64 // what wait was last set to
+	trial      *trial
+	now, spare *pose
+	recorded   []vec   // the frame's points before any were swapped back
+	expected   []vec   // where the last pose put each site
+	swaps      int     // pairs of labels that were swapped back in this frame
+	wait       float64 // seconds until it may search again
+	pause      float64 // what wait was last set to
 }
 
 func newTracker(t *trial, s *shape) *tracker {
 	f := newFitter(s)
 	f.before = newPose()
 	f.inertia = 1 / math.Pow(usualSpeed*max(t.set.FrameTime, 1.0/120), 2)
-	return &tracker{fitter: f, trial: t, now: newPose()}
+	return &tracker{fitter: f, trial: t, now: newPose(), spare: newPose(), expected: make([]vec, len(t.sites))}
 }
 
 // step fits the current points, starting from the last pose.
 func (k *tracker) step() {
 	k.before.set(k.now)
-	k.refine(k.now)
-	if k.wait -= k.trial.set.FrameTime; !k.strained(k.now) {
+	k.recorded = append(k.recorded[:0], k.points...)
+	k.unswap()
+	cost := k.refine(k.now)
+	if k.strained(k.now) { // A quick limb may have outrun the markers' reach.
+		k.spare.set(k.before)
+		k.reach = 4 * outlier
+		k.refine(k.spare)
+		if k.reach = outlier; k.refine(k.spare) < cost-worthAJump {
+			k.now.set(k.spare)
+		}
+	}
+	if k.wait -= k.trial.set.FrameTime; k.wait <= 0 && (k.swaps > 0 || k.strained(k.now)) {
+		k.pause = min(2*k.pause+k.trial.set.FrameTime, longestPause)
+		k.wait = k.pause
+		k.reconsider()
+	}
+	if k.swaps == 0 && !k.strained(k.now) {
 		k.wait, k.pause = 0, 0
-		return
 	}
-	if k.wait > 0 {
-		return
+}
+
+// unswap exchanges any two points that have each jumped to where the other was.
+func (k *tracker) unswap() {
+	k.swaps = 0
+	miss := func(i, j int) float64 { return r3.Norm2(r3.Sub(k.points[i], k.expected[j])) }
+	for i := range k.expected {
+		k.expected[i] = k.now.marker(k.shape, i)
 	}
-	// A limb came back far from where it was lost, or a label jumped. Another
-	// pose must explain at least one more marker to be worth the jump.
-	k.pause = min(2*k.pause+k.trial.set.FrameTime, 5*searchInterval)
-	k.wait = k.pause
-	before, other := k.before, k.search()
+	for i := range k.points {
+		if !(miss(i, i) > outlier*outlier) {
+			continue
+		}
+		for j := range k.points {
+			if 4*(miss(i, j)+miss(j, i)) < min(miss(i, i), miss(j, j)) {
+				k.points[i], k.points[j] = k.points[j], k.points[i]
+				k.swaps++
+				break
+			}
+		}
+	}
+}
+
+// reconsider solves the frame afresh, with its labels as recorded, in case the
+// tracking has gone astray.
+func (k *tracker) reconsider() {
+	before := k.before
 	k.before = nil
-	if k.cost(other) < k.cost(k.now)-outlier*outlier/(skin*skin) {
+	toBeat := k.cost(k.now)
+	if k.swaps == 0 {
+		toBeat -= worthAJump
+	}
+	k.points, k.recorded = k.recorded, k.points
+	if other := k.search(); k.cost(other) < toBeat {
 		k.now.set(other)
+		k.swaps = 0
+	} else {
+		k.points, k.recorded = k.recorded, k.points
 	}
 	k.before = before
 }
@@ -110,7 +153,6 @@ func (k *tracker) step() {
 func (k *tracker) follow(s span, usable []bool, emit func(frame int, p *pose)) {
 	gaps := k.trial.gaps(s, usable)
 	k.guess(gaps, s, usable)
-	k.start(s.start)
 	open := make([]int, len(gaps)) // each site's current or next gap
 	for frame := s.start; frame < s.end; frame++ {
 		k.points = k.trial.points(k.points, frame)
@@ -140,118 +182,4 @@ func (k *tracker) start(frame int) {
 	}
 	k.points = k.trial.points(k.points, frame)
 	k.now.set(k.search())
-}
-
-// A gap is a span in which one marker is hidden, and where it is guessed to be.
-type gap struct {
-	span
-	points []vec
-}
-
-// gaps returns each site's gaps. A marker that is seen in no frame of s has none.
-func (t *trial) gaps(s span, usable []bool) [][]gap {
-	all := make([][]gap, len(t.sites))
-	for i, site := range t.sites {
-		for frame := s.start; frame < s.end; frame++ {
-			start := frame
-			for frame < s.end && (!usable[frame] || IsGap(t.set.Row(frame)[site.column])) {
-				frame++
-			}
-			if frame > start && frame-start < s.end-s.start {
-				all[i] = append(all[i], gap{span{start, frame}, make([]vec, frame-start)})
-			}
-		}
-	}
-	return all
-}
-
-// share returns how much of the guess at a frame comes from the backward pass.
-func (g *gap) share(frame int, s span) float64 {
-	switch {
-	case g.start == s.start:
-		return 1
-	case g.end == s.end:
-		return 0
-	}
-	return float64(frame-g.start+1) / float64(g.end-g.start+1)
-}
-
-// trust returns the weight of the guess at a frame, which falls with the time
-// since or until the marker is seen.
-func (g *gap) trust(frame int, s span, frameTime float64) float64 {
-	since, until := frame-g.start+1, g.end-frame
-	if g.start == s.start {
-		since = until
-	} else if g.end == s.end {
-		until = since
-	}
-	return max(0.1, 1/(1+float64(min(since, until))*frameTime/guessFade))
-}
-
-// guess fills the gaps' points. Through a gap, a marker keeps the place on its
-// bone that it had when it was last seen.
-func (k *tracker) guess(gaps [][]gap, s span, usable []bool) {
-	// Only the frames in gaps, and those beside them, need to be tracked.
-	hidden := make([][]*gap, len(gaps))
-	needed := make([]bool, s.end-s.start)
-	for i := range gaps {
-		for n := range gaps[i] {
-			g := &gaps[i][n]
-			hidden[i] = append(hidden[i], g)
-			for frame := max(s.start, g.start-1); frame < min(s.end, g.end+1); frame++ {
-				needed[frame-s.start] = true
-			}
-		}
-	}
-	local := make([]vec, len(gaps))
-	for _, backward := range []bool{false, true} {
-		copy(local, k.shape.markers)
-		passed, tracking := make([]int, len(gaps)), false
-		for n := range needed {
-			frame := s.start + n
-			if backward {
-				frame = s.end - 1 - n
-			}
-			switch {
-			case !needed[frame-s.start]:
-				tracking = false
-				continue
-			case !tracking:
-				k.start(frame)
-				tracking = true
-			case usable[frame]:
-				k.points = k.trial.points(k.points, frame)
-				k.step()
-			}
-			for i, list := range hidden {
-				if passed[i] == len(list) {
-					continue
-				}
-				g, bone := list[passed[i]], k.now.world[k.shape.sites[i].bone]
-				if backward {
-					g = list[len(list)-1-passed[i]]
-				}
-				if frame < g.start || frame >= g.end {
-					local[i] = nearby(k.shape.markers[i], bone.Inverse().Apply(k.points[i]))
-					continue
-				}
-				share, point := 1.0, &g.points[frame-g.start]
-				if backward {
-					share = g.share(frame, s)
-				}
-				*point = skeleton.Lerp(*point, bone.Apply(local[i]), share)
-				if backward && frame == g.start || !backward && frame == g.end-1 {
-					passed[i]++
-				}
-			}
-		}
-	}
-}
-
-// nearby returns seen, unless it is too far from usual to be the same marker.
-func nearby(usual, seen vec) vec {
-	if skeleton.Length(r3.Sub(seen, usual)) < outlier {
-		return seen
-	}
-	return usual
 }

@@ -156,6 +156,23 @@ func (t *trial) separateTwins() {
 	}
 }
 
+// settleVariants tells apart, by measuring, places that share a label. TOE is
+// the ball of the foot in gait laboratories and the tip in studios. The wrist's
+// markers are on the skin, or at the ends of a bar strapped to its back.
+func (t *trial) settleVariants(size float64) {
+	apart := func(a, b *site, distance float64) bool {
+		return a != nil && b != nil && t.distance(a, b)*t.metres > distance*size
+	}
+	for _, side := range []string{"Left", "Right"} {
+		if toe := t.find(side, "toe"); apart(toe, t.find(side, "heel"), 24.5*cm) {
+			toe.place = landmarkAt(side, "toetip")
+		}
+		if thumb, little := t.find(side, "wristthumb"), t.find(side, "wristlittle"); apart(thumb, little, 10*cm) {
+			thumb.place, little.place = landmarkAt(side, "barthumb"), landmarkAt(side, "barlittle")
+		}
+	}
+}
+
 // median returns the median of a measure over a sample of the frames in which
 // it is a number, or NaN.
 func (t *trial) median(measure func(row []vec) float64) float64 {
