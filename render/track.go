@@ -27,8 +27,9 @@ type Track struct {
 // A Clip is a whole motion to be looked at, with its body from [skeleton.Detect].
 type Clip struct {
 	*skeleton.Clip
-	Name string
-	Body skeleton.Body
+	Name  string
+	Body  skeleton.Body
+	First int // the number of its first frame in its file, if it is a part of one
 }
 
 // Track returns the clip's track, with its floor and footfalls found.

@@ -15,6 +15,7 @@ func commands() []*cli.Command {
 		// Looking.
 		viewCommand(),
 		renderCommand(),
+		plotCommand(),
 
 		// The RBM family, and the shell.
 		completionCommand(),

@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"example.com/mocap/internal/safefile"
-	"example.com/mocap/mocap"
 	"example.com/mocap/render"
-	"example.com/mocap/skeleton"
 )
 
 func renderCommand() *cli.Command {
@@ -24,7 +23,7 @@ func renderCommand() *cli.Command {
 			"mocap render walk.bvh -o walk.gif",
 			"mocap render cat.bvh old.bvh -o both.mp4 --size 1280x720",
 			"mocap render walk.bvh -o poses.png --frames 0:36 --poses 6"),
-		Flags: []cli.Flag{
+		Flags: shownFlags(
 			outputFlag("write to `FILE`: .gif, .mp4 or .png"),
 			sizeFlag("640x360 for one clip"),
 			&cli.Float64Flag{Name: "fps", Usage: "draw `N` pictures a second", DefaultText: "25 for a GIF, 30 for an MP4"},
@@ -34,7 +33,7 @@ func renderCommand() *cli.Command {
 			&cli.Float64Flag{Name: "pitch", Usage: "move the camera `DEGREES` up"},
 			&cli.Float64Flag{Name: "zoom", Value: 1, Usage: "move the camera `X` times closer"},
 			&cli.BoolFlag{Name: "no-labels", Usage: "leave out the clips' names", DisableDefaultText: true},
-		},
+		),
 		Action: runRender,
 	}
 }
@@ -95,19 +94,29 @@ func pictureSize(c *cli.Context) (width, height int, err error) {
 	return width, height, nil
 }
 
+// shownFlags are for the commands that use loadShown.
+func shownFlags(flags ...cli.Flag) []cli.Flag {
+	frames := &cli.StringFlag{Name: "frames", Usage: "show frames `A:B` only, counting from 0 and without B"}
+	return slices.Concat(flags, []cli.Flag{frames}, clipFlags())
+}
+
 // loadShown loads clips to be looked at, each named after its file.
 func loadShown(c *cli.Context, paths []string) ([]render.Clip, error) {
+	reader, err := newClipReader(c)
+	if err != nil {
+		return nil, err
+	}
 	clips := make([]render.Clip, len(paths))
 	for i, name := range shortNames(paths) {
-		clip, err := mocap.Load(paths[i], mocap.LoadOptions{Warn: func(message string) { warnf(c, "%s", message) }})
+		clip, body, err := reader.load(paths[i])
 		if err != nil {
 			return nil, err
 		}
-		body, err := skeleton.Detect(clip, skeleton.Hints{})
+		start, end, err := frameRange(c, clip.Frames())
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", paths[i], err)
 		}
-		clips[i] = render.Clip{Name: name, Clip: clip, Body: body}
+		clips[i] = render.Clip{Clip: clip.Slice(start, end), Name: name, Body: body, First: start}
 	}
 	return clips, nil
 }

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"path/filepath"
-	"strings"
-
 	"github.com/urfave/cli/v2"
 
 	"example.com/mocap/internal/safefile"
@@ -21,11 +18,11 @@ func viewCommand() *cli.Command {
 			"mocap view mine.safetensors --all",
 			"mocap view captured.bvh generated.bvh",
 			"mocap view --style cat:0.7+drunk:0.3 --screenshot window.png"),
-		Flags: []cli.Flag{
+		Flags: shownFlags(
 			&cli.StringFlag{Name: "screenshot", Usage: "draw one frame to `FILE`.png and exit"},
 			&cli.StringFlag{Name: "folder", Usage: "save recordings and pictures in `FOLDER`", DefaultText: "the current one"},
 			sizeFlag("1280x720"),
-		},
+		),
 		Action: runView,
 	}
 }
@@ -40,7 +37,7 @@ func runView(c *cli.Context) error {
 		return err
 	}
 	if out := options.Screenshot; out != "" {
-		if !strings.EqualFold(filepath.Ext(out), ".png") {
+		if !hasExtension(out, ".png") {
 			return usagef("--screenshot %s: a screenshot is a .png", out)
 		}
 		if err := safefile.Check(out, paths...); err != nil {

@@ -229,8 +229,9 @@ func (a *app) save(stem, ext, what string, write func(path string) error) error 
 }
 
 // resize takes the picture's size, and how many pixels the screen has to a
-// point. The controls shrink where they would not fit.
+// point. The controls shrink where they would not fit, down to half their size.
 func (a *app) resize(size image.Point, density float64) {
+	size = image.Pt(max(size.X, smallest.X/2), max(size.Y, smallest.Y/2))
 	a.size = size
 	a.scale = min(max(density, 1), float64(size.X)/float64(smallest.X), float64(size.Y)/float64(smallest.Y))
 }

@@ -142,7 +142,7 @@ func (p *playback) title() string {
 
 // frame returns the longest clip's nearest frame.
 func (p *playback) frame() int {
-	return min(int(math.Round(p.time/p.longest.FrameTime)), p.longest.Frames()-1)
+	return p.longest.First + min(int(math.Round(p.time/p.longest.FrameTime)), p.longest.Frames()-1)
 }
 
 func (p *playback) finish(*app) error { return nil }
@@ -178,7 +178,7 @@ func (p *playback) draw(a *app) image.Rectangle {
 	a.text(fmt.Sprintf("%g×", rates[p.rate]), 13, middle(next(48, 0)), centre, scene.Ink)
 	a.push(next(30, 16), "+", false, func() { p.press(a, keyUp, false) })
 	a.push(next(56, 0), "Loop", p.loop, func() { p.loop = !p.loop })
-	clock := fmt.Sprintf("frame %d of %d      %.2f of %.2f s", p.frame(), p.longest.Frames(), p.time, p.longest.Seconds())
+	clock := fmt.Sprintf("frame %d      %.2f of %.2f s", p.frame(), p.time, p.longest.Seconds())
 	a.text(clock, 13, image.Pt(line.Max.X, y+a.px(15)), right, scene.Muted)
 	return stage
 }

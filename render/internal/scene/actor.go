@@ -78,6 +78,9 @@ func NewActor(s *skeleton.Skeleton, body skeleton.Body, floor, frameTime float64
 	if body.Height > 0 {
 		a.scale = stageHeight / body.Height
 	}
+	if len(body.Legs) == 0 { // Its longest extent may lie across the view.
+		a.scale *= 0.8
+	}
 	return a
 }
 
@@ -92,50 +95,44 @@ func (a *Actor) Show(local skeleton.Pose, planted [2]bool) {
 	body := a.figure.body
 	a.figure.skeleton.Forward(a.world, local)
 	a.last, a.next, a.was = a.next, a.last, a.is
-	low, high := math.Inf(1), math.Inf(-1)
 	for j, joint := range a.world {
 		p := r3.Scale(a.scale, a.upright.Rotate(joint.Pos))
 		p.Y -= a.scale * a.floor
 		a.next[j] = p
-		if finite(p) && j >= body.Hips {
-			low, high = min(low, p.Y), max(high, p.Y)
-		}
 	}
 	hips := a.next[body.Hips]
 	facing := a.upright.Mul(a.world[body.Hips].Rot).Rotate(body.Forward)
-	if centre := a.centre(low, high); finite(centre) && finite(facing) {
-		if !a.is.started {
-			a.was.follow(centre, facing, a.frameTime)
+	if centre := a.centre(); finite(centre) && finite(facing) {
+		if cut := a.is.follow(centre, facing, a.frameTime); cut {
+			copy(a.last, a.next)
+			a.was = a.is
 		}
-		a.is.follow(centre, facing, a.frameTime)
 		a.leaveTrail(hips)
 		a.leavePrints(planted)
 	}
 	if a.frames == 0 {
 		copy(a.last, a.next)
-		a.was = a.is
 	}
 	a.frames++
 }
 
 // centre returns the point that the camera should look at.
-func (a *Actor) centre(low, high float64) vec {
+func (a *Actor) centre() vec {
 	body := a.figure.body
-	centre := a.next[body.Hips]
-	if a.figure.spine != nil {
-		if head := a.next[body.Head]; finite(head) {
-			centre = skeleton.Lerp(centre, head, 0.3)
+	hips := a.next[body.Hips]
+	low, high := hips, hips
+	for j := body.Hips; j < len(a.next) && (j == body.Hips || a.figure.skeleton.Joints[j].Parent >= body.Hips); j++ {
+		if p := a.next[j]; finite(p) {
+			low, high = vec{X: min(low.X, p.X), Y: min(low.Y, p.Y), Z: min(low.Z, p.Z)}, vec{X: max(high.X, p.X), Y: max(high.Y, p.Y), Z: max(high.Z, p.Z)}
 		}
-		centre.Y = max((low+high)/2, stageHeight/2)
+	}
+	centre := skeleton.Lerp(low, high, 0.5)
+	if len(body.Legs) == 0 {
 		return centre
 	}
-	sum, count := vec{}, 0.0
-	for _, p := range a.next[body.Hips:] {
-		if finite(p) {
-			sum, count = r3.Add(sum, p), count+1
-		}
-	}
-	return vec{X: sum.X / count, Y: (low + high) / 2, Z: sum.Z / count}
+	// The hips are steadier than the box, which swings with the limbs.
+	hips = skeleton.Lerp(hips, centre, 0.5)
+	return vec{X: hips.X, Y: max(centre.Y, stageHeight/2), Z: hips.Z}
 }
 
 func (a *Actor) now() float64 { return float64(a.frames) * a.frameTime }

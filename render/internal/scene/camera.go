@@ -32,14 +32,19 @@ func (o Orbit) Moved(yaw, pitch, zoom float64) Orbit {
 type follower struct {
 	focus, velocity vec
 	heading, spin   float64 // about Y, from Z
+	centre, facing  vec     // in the last frame
 	started         bool
 }
 
-func (f *follower) follow(centre, facing vec, dt float64) {
+// follow takes the next frame, and reports whether it is a cut: the first, or one
+// that no body could have reached, such as the frame after a leading T-pose.
+func (f *follower) follow(centre, facing vec, dt float64) (cut bool) {
 	heading := math.Atan2(facing.X, facing.Z)
-	if !f.started {
-		*f = follower{focus: centre, heading: heading, started: true}
-		return
+	jumped := skeleton.Length(r3.Sub(centre, f.centre)) > 0.5+12*dt || skeleton.Length(r3.Sub(facing, f.facing)) > 0.5+20*dt
+	f.centre, f.facing = centre, facing
+	if jumped || !f.started {
+		f.focus, f.velocity, f.heading, f.spin, f.started = centre, vec{}, heading, 0, true
+		return true
 	}
 	// A critically damped alpha-beta filter, which does not lag at a steady speed.
 	keep := math.Exp(-3 * dt)
@@ -49,15 +54,13 @@ func (f *follower) follow(centre, facing vec, dt float64) {
 	f.velocity = along(f.velocity, (1-keep)*(1-keep)/dt, vec{X: miss.X, Z: miss.Z})
 	if lag := skeleton.Length(r3.Sub(centre, f.focus)); lag > 0.35 {
 		f.focus = skeleton.Lerp(centre, f.focus, 0.35/lag)
-		if lag > 1 { // A cut says nothing of speed.
-			f.velocity = vec{}
-		}
 	}
 	// The heading lags on purpose, so that a turn is seen as one. A figure that
 	// faces up or down has no heading, and pulls less.
 	pull := math.Remainder(heading-f.heading, 2*math.Pi) * math.Hypot(facing.X, facing.Z)
 	f.spin = lerp(0.8*pull, f.spin, keep)
 	f.heading += f.spin * min(dt, 1)
+	return false
 }
 
 const (

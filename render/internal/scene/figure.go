@@ -74,14 +74,16 @@ func (f *figure) dress(covered []bool) {
 }
 
 // farthest returns the descendant of root that is farthest from it at rest, or
-// -1, and the number of descendants.
+// -1, and the number of descendants. It passes over those that are well off the
+// line of root's own bone, as a jaw or a thumb is.
 func (f *figure) farthest(root int) (tip, count int) {
 	rest := f.skeleton.Rest()
 	f.skeleton.Forward(rest, rest)
-	tip, longest := -1, 0.0
+	tip, longest, line := -1, 0.0, skeleton.Unit(f.skeleton.Joints[root].Offset)
 	for j := root + 1; j < len(rest) && f.skeleton.Under(j, root); j++ {
 		count++
-		if d := skeleton.Length(r3.Sub(rest[j].Pos, rest[root].Pos)); d > longest {
+		reach := r3.Sub(rest[j].Pos, rest[root].Pos)
+		if d := skeleton.Length(reach); d > longest && r3.Dot(reach, line) >= 0.75*d*r3.Norm2(line) {
 			tip, longest = j, d
 		}
 	}
