@@ -107,8 +107,7 @@ var boneWords = []struct{ bone, words string }{
 // that were cut to four characters are the same for both.
 var medialTwin = map[string]string{"knee": "kneemedial", "ankle": "anklemedial", "elbow": "elbowmedial"}
 
-// keypoints are what labels mean in a set made from video, which names joints
-// and has no markers on the pelvis.
+// keypoints are what labels mean in a set made from video, which names joints.
 var keypoints = map[string]string{
 	"trochanter": "hipcentre", "knee": "kneecentre", "ankle": "anklecentre",
 	"acromion": "shouldercentre", "elbow": "elbowcentre", "wrist": "wristcentre",

@@ -154,6 +154,6 @@ func (r *Report) finish() {
 		r.Markers[i].RMS = math.Sqrt(m.RMS / float64(cmp.Or(m.Seen, 1)))
 	}
 	if r.RMS = math.Sqrt(r.RMS / float64(seen)); r.RMS > 3*cm {
-		r.warn("the fit is poor: look for labels that swap or jump during the trial")
+		r.warn("the marker error is high: check the result, and look for markers that fall off or labels that jump during the trial")
 	}
 }

@@ -38,6 +38,8 @@ var markerSets = map[string]string{
 	"Motive": "Waist#Front Waist#Back BackTop Chest HeadTop HeadFront #ShoulderBack #ShoulderTop #ElbowOut #UArmHigh #HandOut " +
 		"#WristOut #WristIn #KneeOut #Thigh #AnkleOut #Shin #ToeOut #ToeIn #Heel",
 	"video": "Hip Neck Nose #Hip #Knee #Ankle #BigToe #SmallToe #Heel #Shoulder #Elbow #Wrist",
+	"video and inferred markers": "Neck #Shoulder #Elbow #Wrist midHip #Hip #Knee #Ankle #BigToe #Heel #.ASIS_study #.PSIS_study " +
+		"#_knee_study #_mknee_study #_ankle_study #_mankle_study #_5meta_study #_calc_study #_shoulder_study #_lelbow_study #_melbow_study",
 }
 
 // A capture is a made-up trial, and the truth about it.
@@ -54,9 +56,9 @@ func perform(labels string, size, vigour float64, seed uint64) capture {
 	random := rand.New(rand.NewPCG(seed, 7))
 	c := capture{Set: &Set{Labels: both(labels), FrameTime: 1.0 / rate, Metres: 1}}
 	t := &trial{}
-	for _, label := range c.Labels {
+	for column, label := range c.Labels {
 		p, _ := lookUp(label)
-		t.sites = append(t.sites, site{place: p})
+		t.sites = append(t.sites, site{p, column})
 	}
 	t.readAsKeypoints()
 	s := newShape(t.sites, size)

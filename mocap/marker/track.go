@@ -52,10 +52,15 @@ func spans(usable []bool, frameTime float64) []span {
 	return all
 }
 
-// strained reports whether p leaves any trusted marker unexplained.
+// astray reports whether p leaves site i's marker, a trusted one, unexplained.
+func (f *fitter) astray(p *pose, i int) bool {
+	return f.weights[i] > 0.5/(skin*skin) && r3.Norm2(r3.Sub(f.points[i], p.marker(f.shape, i))) > 2*outlier*2*outlier
+}
+
+// strained reports whether any marker is astray.
 func (f *fitter) strained(p *pose) bool {
-	for i, point := range f.points {
-		if f.weights[i] > 0.5/(skin*skin) && r3.Norm2(r3.Sub(point, p.marker(f.shape, i))) > 2*outlier*2*outlier {
+	for i := range f.points {
+		if f.astray(p, i) {
 			return true
 		}
 	}
@@ -69,6 +74,7 @@ type tracker struct {
 	now, spare *pose
 	recorded   []vec   // the frame's points before any were swapped back
 	expected   []vec   // where the last pose put each site
+	strays     []bool  // which sites were astray in the last frame
 	swaps      int     // pairs of labels that were swapped back in this frame
 	wait       float64 // seconds until it may search again
 	pause      float64 // what wait was last set to
@@ -78,7 +84,10 @@ func newTracker(t *trial, s *shape) *tracker {
 	f := newFitter(s)
 	f.before = newPose()
 	f.inertia = 1 / math.Pow(usualSpeed*max(t.set.FrameTime, 1.0/120), 2)
-	return &tracker{fitter: f, trial: t, now: newPose(), spare: newPose(), expected: make([]vec, len(t.sites))}
+	return &tracker{
+		fitter: f, trial: t, now: newPose(), spare: newPose(),
+		expected: make([]vec, len(t.sites)), strays: make([]bool, len(t.sites)),
+	}
 }
 
 // step fits the current points, starting from the last pose.
@@ -95,7 +104,8 @@ func (k *tracker) step() {
 			k.now.set(k.spare)
 		}
 	}
-	if k.wait -= k.trial.set.FrameTime; k.wait <= 0 && (k.swaps > 0 || k.strained(k.now)) {
+	k.wait -= k.trial.set.FrameTime
+	if k.inDoubt() && k.wait <= 0 {
 		k.pause = min(2*k.pause+k.trial.set.FrameTime, longestPause)
 		k.wait = k.pause
 		k.reconsider()
@@ -103,6 +113,20 @@ func (k *tracker) step() {
 	if k.swaps == 0 && !k.strained(k.now) {
 		k.wait, k.pause = 0, 0
 	}
+}
+
+// inDoubt notes which markers are astray, and reports whether the cause may be
+// the pose rather than one or two distant ghosts that last a frame.
+func (k *tracker) inDoubt() bool {
+	const distant = 20 * cm
+	count, credible := 0, false
+	for i, was := range k.strays {
+		if k.strays[i] = k.astray(k.now, i); k.strays[i] {
+			near := r3.Norm2(r3.Sub(k.points[i], k.now.marker(k.shape, i))) < distant*distant
+			count, credible = count+1, credible || was || near
+		}
+	}
+	return credible || count > 2 || k.swaps > 0
 }
 
 // unswap exchanges any two points that have each jumped to where the other was.

@@ -114,14 +114,22 @@ func (t *trial) find(side, landmark string) *site {
 	return nil
 }
 
+// readAsKeypoints takes labels such as LKnee for joint centres in a set made
+// from video. Such a set names the hips, and either has nothing on the pelvis,
+// or has a neck and goes on to name markers that were inferred from the joints.
 func (t *trial) readAsKeypoints() {
 	onPelvis := func(s site) bool { return s.bone == 0 && s.landmark != "pelviscentre" }
-	if t.find("Left", "trochanter") == nil || t.find("Right", "trochanter") == nil || slices.ContainsFunc(t.sites, onPelvis) {
+	knee := t.find("Left", "knee")
+	twice := slices.ContainsFunc(t.sites, func(s site) bool { return knee != nil && s.place == knee.place && s != *knee })
+	if t.find("Left", "trochanter") == nil || t.find("Right", "trochanter") == nil ||
+		slices.ContainsFunc(t.sites, onPelvis) && (!twice || t.find("", "neckcentre") == nil) {
 		return
 	}
-	for i, s := range t.sites {
-		if centre, ok := keypoints[s.landmark]; ok {
-			t.sites[i].place = landmarkAt(s.side, centre)
+	for _, side := range []string{"Left", "Right"} {
+		for surface, centre := range keypoints {
+			if s := t.find(side, surface); s != nil {
+				s.place = landmarkAt(side, centre)
+			}
 		}
 	}
 }
