@@ -31,3 +31,8 @@ lint:
 # Release archives in dist/. The one for this machine has the window if it builds here.
 dist:
 	go run ./internal/dist -version $(VERSION) $(PLATFORMS)
+
+# Speed beside NumPy, PyTorch and JAX, which micromamba installs the first time.
+.PHONY: bench
+bench:
+	@bench/compare.sh

@@ -104,7 +104,16 @@ func (f *fitting) shiftBiases(sign float32) {
 	kernel.AddColumnSums(f.m.HiddenBias, sign, f.hiddenPull)
 }
 
-func (f *fitting) beforeMove() {
+func (f *fitting) beforeMove(move *kernel.Step) {
+	if f.learnsVariance && !move.Adam {
+		// Narrower deviations make larger states, and so a more sharply curved
+		// likelihood. Adam's steps allow for that, and momentum's must.
+		curvature := 0.0
+		for _, g := range f.m.logGain {
+			curvature += math.Exp(-2*float64(g)) / float64(len(f.m.logGain))
+		}
+		move.Rate /= float32(max(curvature, 1))
+	}
 	if f.settings.Centre {
 		f.shiftBiases(1)
 	}

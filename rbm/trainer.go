@@ -144,7 +144,7 @@ func (t *Trainer) update() {
 
 	t.move = s.move(t.Step(), t.total)
 	if t.machine != nil {
-		t.machine.beforeMove()
+		t.machine.beforeMove(&t.move)
 	}
 	kernel.Parallel(len(t.workers), t.runRules)
 	if t.machine != nil {
