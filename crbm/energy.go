@@ -26,7 +26,7 @@ type Scorer struct {
 // subtracts the free energy of the frame that so many mean-field steps reach
 // from v. The gradient takes that frame as fixed, which is exact once it settles.
 func (m *Model) NewScorer(steps int) *Scorer {
-	l := m.layers[0].pack(func(w Matrix, _ bool) *rbm.Weights { return packExact(w, true) }, true)
+	l := m.layers[0].pack(func(w Matrix, _ bool) *rbm.Weights { return packing(true)(w, true) }, true)
 	visible, hidden := l.visible.Size(), l.hidden.Size()
 	return &Scorer{
 		steps: steps, layer: l, whole: newPass(l, chunkRows),

@@ -27,13 +27,13 @@ func (l *layer) worthFolding(steps int) bool {
 	return f > 0 && 2*float64(steps+1)*(f*(v+h)-v*h) > v*f*h/advantage
 }
 
-func newFold(l *packedLayer) *fold {
+func newFold(l *packedLayer, p packer) *fold {
 	f := &fold{
 		layer: l, gains: make([]float32, 0, l.factors),
 		gated:   rbm.NewMatrix(l.visible.Size(), l.factors),
 		product: rbm.NewMatrix(l.visible.Size(), l.hidden.Size()),
 	}
-	f.weights = packExact(f.product, true)
+	f.weights = p(f.product, true)
 	return f
 }
 

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"sync"
 
-	"example.com/mocap/internal/kernel"
 	"example.com/mocap/internal/params"
 	"example.com/mocap/rbm"
 )
@@ -85,7 +84,7 @@ type Model struct {
 	tensors rbm.Tensors
 
 	mu     sync.Mutex
-	packed []*packedLayer // made on demand; nil once training has changed the layers
+	packed map[bool][]*packedLayer // by whether exact; made on demand, and dropped by training
 }
 
 // New returns an untrained model with small random weights.
@@ -101,7 +100,7 @@ func build(c Config, set *params.Set) (*Model, error) {
 		return nil, err
 	}
 	c.Hidden = slices.Clone(c.Hidden)
-	m := &Model{config: c}
+	m := &Model{config: c, packed: map[bool][]*packedLayer{}}
 	below := rbm.Units{Kind: rbm.Gaussian, Size: c.Visible}
 	for i, size := range c.Hidden {
 		l := &layer{visible: rbm.Layer{below}, hidden: rbm.Layer{{Kind: c.Units, Size: size}}, order: c.Order}
@@ -128,25 +127,19 @@ func (m *Model) Config() Config {
 func (m *Model) Tensors() rbm.Tensors { return m.tensors }
 
 // pack returns the layers ready for products, which all callers share.
-func (m *Model) pack() []*packedLayer {
+func (m *Model) pack(exact bool) []*packedLayer {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.packed == nil {
-		for _, l := range m.layers {
-			m.packed = append(m.packed, l.pack(packExact, false))
-		}
+	if m.packed[exact] == nil {
+		m.packed[exact] = packAll(m.layers, exact)
 	}
-	return m.packed
-}
-
-func packExact(w Matrix, transposed bool) *rbm.Weights {
-	return kernel.NewWeights(w, kernel.Float32, transposed)
+	return m.packed[exact]
 }
 
 func (m *Model) changed() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.packed = nil
+	clear(m.packed)
 }
 
 // layer is the parameters of one conditional RBM.

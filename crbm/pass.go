@@ -13,6 +13,23 @@ var none Matrix
 // packer lays a matrix out for products, and for transposed ones too if asked.
 type packer func(w Matrix, transposed bool) *rbm.Weights
 
+// packing returns the packer for float32 products if exact, or else the fastest.
+func packing(exact bool) packer {
+	precision := kernel.BFloat16
+	if exact {
+		precision = kernel.Float32
+	}
+	return func(w Matrix, transposed bool) *rbm.Weights { return kernel.NewWeights(w, precision, transposed) }
+}
+
+func packAll(layers []*layer, exact bool) []*packedLayer {
+	packed := make([]*packedLayer, len(layers))
+	for i, l := range layers {
+		packed[i] = l.pack(packing(exact), false)
+	}
+	return packed
+}
+
 // packedLayer is a layer ready for products. Weights that it lacks are nil.
 type packedLayer struct {
 	*layer

@@ -17,6 +17,9 @@ type Sampling struct {
 	// Calm is the share of the sampling noise that is left out: 0 keeps it all,
 	// 1 is mean field throughout, and a negative value adds more.
 	Calm float32 `json:"calm,omitempty"`
+	// Exact keeps products in float32. Otherwise, as in training, their operands
+	// are rounded to bfloat16 on processors where that is faster.
+	Exact bool `json:"exact,omitempty"`
 }
 
 // Sampler generates sequences a frame at a time, one in each of its rows. A row
@@ -50,7 +53,7 @@ const (
 // zeros for their histories and y.
 func (m *Model) NewSampler(rows int, how Sampling) *Sampler {
 	s := &Sampler{
-		layers: m.pack(), steps: max(cmp.Or(how.Steps, 3), 0),
+		layers: m.pack(how.Exact), steps: max(cmp.Or(how.Steps, 3), 0),
 		y:      rbm.NewMatrix(rows, m.config.Conditions()),
 		hidden: rbm.NewMatrix(rows, m.config.Hidden[len(m.layers)-1]),
 		seeds:  make([]rbm.Rand, rows), made: make([]uint64, rows), rands: make([]rbm.Rand, rows),
@@ -60,7 +63,7 @@ func (m *Model) NewSampler(rows int, how Sampling) *Sampler {
 	}
 	parts := max(min(kernel.Threads(), rows/fewestRows), 1)
 	for range parts {
-		s.workers = append(s.workers, newGenerator(s, min(chunkRows, (rows+parts-1)/parts), how.Calm))
+		s.workers = append(s.workers, newGenerator(s, min(chunkRows, (rows+parts-1)/parts), how))
 	}
 	s.work = func(part int) {
 		for from, to := kernel.Split(rows, part, parts); from < to; from += chunkRows {
@@ -132,15 +135,15 @@ type generator struct {
 	fold        *fold
 }
 
-func newGenerator(s *Sampler, rows int, calm float32) *generator {
+func newGenerator(s *Sampler, rows int, how Sampling) *generator {
 	top := s.layers[len(s.layers)-1]
 	g := &generator{
 		Sampler: s, whole: newPass(top, rows), states: rbm.NewMatrix(rows, top.hidden.Size()),
-		chain: rbm.Chain{Visible: top.visible, Hidden: top.hidden, Calm: calm},
+		chain: rbm.Chain{Visible: top.visible, Hidden: top.hidden, Calm: how.Calm},
 	}
 	g.pass = g.whole
 	if top.worthFolding(s.steps) {
-		g.fold = newFold(top)
+		g.fold = newFold(top, packing(how.Exact))
 	}
 	return g
 }

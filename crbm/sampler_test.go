@@ -52,7 +52,7 @@ func TestMeanFieldFindsAMode(t *testing.T) {
 	for _, name := range []string{"plain", "labelled", "factored", "factored, no y"} {
 		for _, folded := range []bool{false, true} {
 			m := busy(shapes[name])
-			s := m.NewSampler(1, Sampling{Steps: 100, Calm: 1})
+			s := m.NewSampler(1, Sampling{Steps: 100, Calm: 1, Exact: true})
 			if (s.workers[0].fold != nil) != (m.config.Factors > 0) {
 				t.Fatalf("%s: a long chain folds exactly when it is factored", name)
 			}

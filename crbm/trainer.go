@@ -91,10 +91,7 @@ func (m *Model) NewTrainer(sequences []Sequence, settings ...Settings) (*Trainer
 func (t *Trainer) begin(layer int) error {
 	m, s := t.model, t.settings[layer]
 	s.Seed = rbm.NewRand(s.Seed).Uint64(layer)
-	var below []*packedLayer
-	for _, l := range m.layers[:layer] {
-		below = append(below, l.pack(packExact, false))
-	}
+	below := packAll(m.layers[:layer], s.Exact)
 	o := &objective{layer: m.layers[layer], corpus: newCorpus(t.sequences, m.config, below), settings: s, labels: m.config.Labels}
 	core, err := rbm.NewTrainer(o, s.Settings)
 	if err == nil {

@@ -20,7 +20,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 			s := Settings{HistoryNoise: 0.2, Settings: rbm.Settings{
 				Batch: rows, Steps: []int{2}, Optimiser: rbm.Momentum, Schedule: rbm.Constant, Rate: rate, Exact: true,
 			}}
-			o := &objective{layer: m.layers[top], corpus: newCorpus(waves(c, 40), c, m.pack()[:top]), settings: s, labels: c.Labels}
+			o := &objective{layer: m.layers[top], corpus: newCorpus(waves(c, 40), c, m.pack(true)[:top]), settings: s, labels: c.Labels}
 			if err := must(rbm.NewTrainer(o, s.Settings)).Run(1); err != nil {
 				t.Fatal(err)
 			}

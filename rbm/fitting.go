@@ -48,6 +48,11 @@ func (f *fitting) Layers() (visible, hidden Layer) { return f.m.Visible, f.m.Hid
 
 func (f *fitting) Cases() int { return f.data.Rows }
 
+// narrowThresholdRate speeds the hidden biases when variances are learnt.
+// Narrower deviations widen the hidden units' inputs, and units whose thresholds
+// do not spread out as fast all end up making the same cut.
+const narrowThresholdRate = 20
+
 func (f *fitting) Rules(b *Batch) []Rule {
 	m := f.m
 	f.batch, f.coupling = b, m.pack(b.precision)
@@ -55,13 +60,17 @@ func (f *fitting) Rules(b *Batch) []Rule {
 	if f.settings.Centre {
 		f.prepareCentring()
 	}
+	var thresholdRate float32 = 1
+	if f.learnsVariance {
+		thresholdRate = narrowThresholdRate
+	}
 	rules := []Rule{
 		{
 			Name: "weights", Values: m.Weights.Data, Weights: f.coupling.weights,
 			Terms: []Term{{X: f.v0, Y: f.h0}, {X: f.vk, Y: f.hk, Negative: true}},
 		},
 		{Name: "visible.bias", Values: m.VisibleBias, NoDecay: true, Sum: b.DV},
-		{Name: "hidden.bias", Values: m.HiddenBias, NoDecay: true, Sum: b.DH},
+		{Name: "hidden.bias", Values: m.HiddenBias, Rate: thresholdRate, NoDecay: true, Sum: b.DH},
 	}
 	if m.Lateral != nil {
 		rules = append(rules, Rule{

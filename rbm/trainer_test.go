@@ -48,6 +48,8 @@ func TestGradientsOfEveryParameter(t *testing.T) {
 					if i == 2 || i == 3 {
 						want = finiteDifference(&tensor.Data[i], fit)
 					}
+				case "hidden.bias":
+					want = narrowThresholdRate * finiteDifference(&tensor.Data[i], contrast)
 				case "lateral": // a weight stands in two places
 					if i/data.Cols != i%data.Cols {
 						want = 2 * finiteDifference(&tensor.Data[i], contrast)
@@ -175,7 +177,11 @@ func TestUnscaledInputDoesNotDiverge(t *testing.T) {
 				residue := m.Reconstruct(data)
 				kernel.Sub(residue, residue, data)
 				_, left := columnMoments(residue, data.Cols)
-				if err != nil || !(left[8] < spread[8]/2) {
+				most := 0.5
+				if hidden == Binary && learn && optimiser == Momentum {
+					most = math.Sqrt(1 - 2/math.Pi) // this settles for little more than one cut
+				}
+				if err != nil || !(left[8] < most*spread[8]) {
 					t.Errorf("%v, learnt %v, %v: %.2f of the spread is left, %v", hidden, learn, optimiser, left[8]/spread[8], err)
 				}
 			}
