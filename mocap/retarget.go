@@ -22,7 +22,7 @@ func Retarget(in skeleton.Stream, from skeleton.Body, onto *skeleton.Skeleton, t
 	case !from.Biped:
 		return skeleton.Stream{}, errors.New("cannot retarget: the motion's skeleton does not stand on two legs; if it should, name its feet")
 	case !to.Biped:
-		return skeleton.Stream{}, errors.New("cannot retarget: the new skeleton does not stand on two legs; choose a humanoid")
+		return skeleton.Stream{}, errors.New("cannot retarget: the new skeleton does not stand on two legs; choose a humanoid, with a frame in which it stands")
 	case positions < 3 || rotations < 3:
 		return skeleton.Stream{}, errors.New("cannot retarget: the new skeleton's hips need three position and three rotation channels")
 	}
@@ -122,12 +122,14 @@ func (a *actor) chains() [][]bone {
 type link struct {
 	a, b   int
 	share  float64 // of b
+	level  float64 // the share of its downward pitch that a foot or toe loses
 	linked bool
 }
 
 type retargeter struct {
 	source, target *actor
 	scale          float64 // target units for one of the source
+	rise           float64 // how far the target's hips are above the scaled source's
 	links          []link  // for each joint of the target
 	feet           [2]footing
 	hinged         bool      // whether some linked joint of the target lacks a rotation channel
@@ -136,7 +138,7 @@ type retargeter struct {
 
 func (r *retargeter) link(to, a, b int, share float64) {
 	if _, rotations := r.target.Joints[to].Freedom(); rotations > 0 {
-		r.links[to] = link{a, b, share, true}
+		r.links[to] = link{a: a, b: b, share: share, linked: true}
 		r.hinged = r.hinged || rotations < 3
 	}
 }
@@ -202,6 +204,9 @@ func (r *retargeter) pose() {
 			turn := s.turned(l.a)
 			if l.share > 0 {
 				turn = turn.Slerp(s.turned(l.b), l.share)
+			}
+			if l.level > 0 {
+				turn = levelled(turn, l.level)
 			}
 			t.local[j].Rot = parent.Rot.Inverse().Mul(turn).Mul(t.standing[j].Rot).Unit()
 		}

@@ -23,17 +23,74 @@ type footing struct {
 	correction  skeleton.Vec
 }
 
+// foot returns the line from an ankle to its toe, or to where a toe would be.
+func (a *actor) foot(world skeleton.Pose, side int) skeleton.Vec {
+	leg := a.Legs[side]
+	if leg.Toe >= 0 {
+		return world.Line(leg.Ankle, leg.Toe)
+	}
+	return world[leg.Ankle].Rot.Mul(a.standing[leg.Ankle].Rot.Inverse()).Rotate(r3.Scale(a.Height, skeleton.Vec{Y: -0.023, Z: 0.075}))
+}
+
+// toeHeight returns the mean height of the toes in the stance. Unequal legs make
+// the two differ there, but not when walking.
+func (a *actor) toeHeight() (height float64) {
+	for side, leg := range a.Legs {
+		height += (a.standing[leg.Ankle].Pos.Y + a.foot(a.standing, side).Y) / 2
+	}
+	return height
+}
+
+// toeLength returns how far the foot goes on beyond a toe joint that can bend.
+func (a *actor) toeLength(side int) (length float64) {
+	toe := a.Legs[side].Toe
+	if toe < 0 || a.Joints[toe].End {
+		return 0
+	}
+	for j := toe; j < len(a.Joints) && a.Under(j, toe); j++ {
+		length = max(length, a.standing.Line(toe, j).Z)
+	}
+	return max(length, 0.025*a.Height)
+}
+
 func (r *retargeter) measureFeet() {
 	s, t := r.source, r.target
 	for side := range r.feet {
-		from, to := s.Legs[side], t.Legs[side]
 		f := &r.feet[side]
-		f.mismatch = r3.Sub(t.standing.Line(to.Ankle, Toe(to)), r3.Scale(r.scale, s.standing.Line(from.Ankle, Toe(from))))
-		f.offset = r3.Sub(t.standing[to.Ankle].Pos, r3.Scale(r.scale, s.standing[from.Ankle].Pos))
+		f.mismatch = r3.Sub(t.foot(t.standing, side), r3.Scale(r.scale, s.foot(s.standing, side)))
+		f.offset.Y = t.toeHeight() - r.scale*s.toeHeight() - f.mismatch.Y
 		// Wider hips need a wider track, but on a narrower one the feet would collide.
 		outward := float64(1 - 2*side)
-		f.offset.X, f.offset.Z = outward*max(0, outward*f.offset.X), 0
+		f.offset.X = outward * max(0, outward*(t.standing[t.Legs[side].Hip].Pos.X-r.scale*s.standing[s.Legs[side].Hip].Pos.X))
+		f.offset.Z = max(0, -f.mismatch.Z) // A shorter foot has its ball where the source's is.
+
+		// A foot longer than the source's would force the knee to bend, and a toe would dig in.
+		leg := t.Legs[side]
+		r.links[leg.Ankle].level = excess(t.foot(t.standing, side).Z, r.scale*s.foot(s.standing, side).Z)
+		if leg.Toe >= 0 {
+			r.links[leg.Toe].level = excess(t.toeLength(side), r.scale*s.toeLength(side))
+		}
+
+		// On tiptoe, a short foot under a high ankle gives less reach than the source
+		// had. A slight crouch throughout shows less than a sudden dip at each step.
+		lack := f.offset.Y + r.scale*skeleton.Length(s.foot(s.standing, side)) - skeleton.Length(t.foot(t.standing, side))
+		r.rise += (f.offset.Y - 0.15*max(0, lack)) / 2
 	}
+}
+
+// excess returns the share of length that lies beyond limit.
+func excess(length, limit float64) float64 {
+	if length <= max(0, limit) {
+		return 0
+	}
+	return 1 - max(0, limit)/length
+}
+
+// levelled takes a share of the downward pitch out of the turn of a foot or toe.
+func levelled(turn skeleton.Quat, share float64) skeleton.Quat {
+	// The series for the arcsine, cut short so that it is smooth through the vertical.
+	sin := max(0, -turn.Rotate(skeleton.Vec{Z: 1}).Y)
+	return turn.Mul(skeleton.AxisAngle(skeleton.Vec{X: 1}, -share*(sin+sin*sin*sin/6)))
 }
 
 // aimFoot returns where the target's ankle belongs in this frame.
@@ -43,17 +100,19 @@ func (r *retargeter) aimFoot(side int) skeleton.Vec {
 		forget = 0.15 // the share of a leg that a foot travels while a correction fades to 1/e
 	)
 	s, t, f := r.source, r.target, &r.feet[side]
-	from, to := s.Legs[side], t.Legs[side]
-	ankle, toe := r3.Scale(r.scale, s.world[from.Ankle].Pos), r3.Scale(r.scale, s.world[Toe(from)].Pos)
+	from := s.Legs[side]
+	ankle, foot := r3.Scale(r.scale, s.world[from.Ankle].Pos), r3.Scale(r.scale, s.foot(s.world, side))
+	toe := r3.Add(ankle, foot)
 	turn := s.turned(from.Ankle)
 	heading := skeleton.Aim(up, turn.Rotate(skeleton.Vec{X: 1}))
 
 	// With the ankle on the source's ankle, the toe would be roll away from the
 	// source's toe. The usual place, which depends on this frame alone, pivots on
 	// the toe when the heel is up and otherwise on the ankle.
-	roll := r3.Sub(t.world.Line(to.Ankle, Toe(to)), r3.Sub(toe, ankle))
+	roll := r3.Sub(t.foot(t.world, side), foot)
 	onToe := series.Clamp(-turn.Rotate(skeleton.Vec{Z: 1}).Y/heelUp, 0, 1)
 	usual := r3.Add(heading.Rotate(f.offset), r3.Scale(onToe, r3.Sub(heading.Rotate(f.mismatch), roll)))
+	usual.Y = max(usual.Y, f.offset.Y+f.mismatch.Y-roll.Y) // The toe is never lower than the source's.
 
 	// The correction makes whichever end of the foot was stiller move over the
 	// ground just as the source's did. It fades as the foot swings, so it never
@@ -78,7 +137,7 @@ func (r *retargeter) plantFeet() {
 	s, t := r.source, r.target
 	aims := [2]skeleton.Vec{r.aimFoot(0), r.aimFoot(1)}
 	seat := r3.Scale(r.scale, s.seat(s.world))
-	seat.Y += (r.feet[0].offset.Y + r.feet[1].offset.Y) / 2
+	seat.Y += r.rise
 	shift := r3.Sub(seat, t.seat(t.world))
 
 	// A smooth maximum of no drop and each leg's, so that the hips do not jerk.
@@ -105,7 +164,7 @@ func (r *retargeter) plantFeet() {
 func (r *retargeter) drop(leg skeleton.Leg, rise skeleton.Vec) float64 {
 	world := r.target.world
 	full := skeleton.Length(world.Line(leg.Hip, leg.Knee)) + skeleton.Length(world.Line(leg.Knee, leg.Ankle))
-	span := max(0.99*full, skeleton.Length(world.Line(leg.Hip, leg.Ankle)))
+	span := max(0.988*full, skeleton.Length(world.Line(leg.Hip, leg.Ankle)))
 	need := rise.Y - math.Sqrt(max(0, span*span-rise.X*rise.X-rise.Z*rise.Z))
 	return min(need, 0.3*full*(min(rise.Y/full, 0.9)-0.5))
 }

@@ -20,16 +20,24 @@ func Aim(y, x Vec) Quat {
 	return Basis(x, y, r3.Cross(x, y))
 }
 
-// biped reports whether the body has legs, and does not go on all fours.
+// biped reports whether the body shows that it stands on its legs alone. A rest
+// pose that is nonsense, with no motion to correct it, does not.
 func (f *figure) biped(body *Body) bool {
-	if f.legs == nil || f.arms == nil {
-		return f.legs != nil
+	switch {
+	case f.legs == nil:
+		return false
+	case f.standsUp(f.restWorld(), body):
+		return true
+	case !slices.ContainsFunc(f.meanPose()[body.Hips+1:], func(t Transform) bool { return math.Abs(t.Rot.W) < 1-1e-9 }):
+		return false
+	case f.arms == nil:
+		return true
 	}
 	wrists := f.mean(func(world Pose) float64 {
 		return r3.Dot(body.Up, r3.Add(world.Line(body.Legs[0].Ankle, body.Arms[0].Wrist), world.Line(body.Legs[1].Ankle, body.Arms[1].Wrist))) / 2
 	})
 	trunk := f.mean(func(world Pose) float64 { return r3.Dot(body.Up, f.trunk(world, body.Hips)) })
-	return wrists > 0.15*f.legs.length || trunk > 0.5 || f.standsUp(f.restWorld(), body)
+	return wrists > 0.15*f.legs.length || trunk > 0.5
 }
 
 func (f *figure) restWorld() Pose {
@@ -112,6 +120,9 @@ func (f *figure) stance(body *Body) Pose {
 		switch {
 		case f.Under(hips, j):
 			p.local[j].Pos = f.Joints[j].Offset
+			if j != hips && f.turning[j] > 0 { // A root that follows the hips over the ground.
+				p.local[j].Rot = Identity
+			}
 		case fromRest && f.Under(j, hips):
 			p.local[j].Rot = Identity
 		}

@@ -161,7 +161,7 @@ func (f *figure) addTrunk() {
 	f.surfaces[skeleton.Centre].addTube(skeleton.Identity, smooth+8, rings)
 	for _, arm := range arms {
 		collar := f.skeleton.Joints[arm.Shoulder].Parent
-		f.addSpindle(&f.surfaces[skeleton.Centre], collar, yoke, f.world[arm.Shoulder].Pos, smooth, 1.15, 0.058, 0.05, 0.036)
+		f.addSpindle(&f.surfaces[skeleton.Centre], collar, yoke, f.world[arm.Shoulder].Pos, smooth, 1.15, 0.068, 0.056, 0.038)
 	}
 }
 
@@ -238,6 +238,7 @@ func (f *figure) addArm(s *surface, arm skeleton.Arm) {
 	f.hide(arm.Wrist, false) // The spine and the arm itself.
 	f.addSegment(s, arm.Shoulder, arm.Elbow, 0.049, 0.046, 0.041, 0.034)
 	f.addSegment(s, arm.Elbow, arm.Wrist, 0.034, 0.038, 0.03, 0.024)
+	f.addBall(s, arm.Shoulder, 0.051)
 	f.addBall(&f.surfaces[trim], arm.Elbow, 0.031)
 	f.addBall(&f.surfaces[trim], arm.Wrist, 0.022)
 
