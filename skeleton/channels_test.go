@@ -3,6 +3,7 @@ package skeleton
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -30,8 +31,8 @@ func TestDecodeMultipliesInListedOrder(t *testing.T) {
 		s := oneJoint(t, order)
 		pose, want := s.Rest(), point
 		s.Decode(pose, row)
-		for i := len(order) - 1; i >= 0; i-- {
-			want = r3.Rotate(want, row[i]*degree, axes[order[i].Axis()])
+		for i, channel := range slices.Backward(order) {
+			want = r3.Rotate(want, row[i]*degree, axes[channel.Axis()])
 		}
 		if got := pose[0].Apply(point); Length(r3.Sub(got, want)) > 1e-12 {
 			t.Errorf("%v: got %v, want %v", order, got, want)

@@ -9,10 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/mocap/internal/testrig"
-	"example.com/mocap/skeleton"
 	"gonum.org/v1/gonum/spatial/r3"
 	"pgregory.net/rapid"
+
+	"example.com/mocap/internal/testrig"
+	"example.com/mocap/skeleton"
 )
 
 type vec = skeleton.Vec

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/spatial/r3"
+
 	"example.com/mocap/internal/testrig"
 	"example.com/mocap/skeleton"
-	"gonum.org/v1/gonum/spatial/r3"
 )
 
 func poses(clip *skeleton.Clip, frame int) (local, world skeleton.Pose) {

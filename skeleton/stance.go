@@ -208,11 +208,11 @@ func (p *poser) straighten(joints [3]int, hinge, direction, axis Vec, fromRest b
 func (p *poser) flattenFoot(side int, began Quat, fromRest bool) {
 	const trusted = 0.95 // the cosine of the most by which motion may correct a rest pose
 	leg := p.body.Legs[side]
-	// A leg that is splayed at rest may have its foot splayed with it, but not pitched.
 	up := began.Inverse().Rotate(upward)
-	if seen, enough := p.soleUp(side); !fromRest || enough && r3.Dot(seen, p.world[leg.Ankle].Rot.Inverse().Rotate(upward)) > trusted {
+	if seen, enough := p.soleUp(side, leg.Ankle); !fromRest || enough && r3.Dot(seen, p.world[leg.Ankle].Rot.Inverse().Rotate(upward)) > trusted {
 		up = seen
 	} else if splay := p.world[leg.Ankle].Rot.Rotate(up); math.Abs(splay.X) > 0.25 {
+		// The leg was splayed at rest, and its foot with it.
 		up = p.world[leg.Ankle].Rot.Inverse().Rotate(upward)
 	}
 	p.turn(leg.Ankle, Between(p.world[leg.Ankle].Rot.Rotate(up), upward))
@@ -220,16 +220,20 @@ func (p *poser) flattenFoot(side int, began Quat, fromRest bool) {
 		if toes := Reject(p.world.Line(leg.Ankle, leg.Toe), upward); Length(toes) > 0.03*p.legs.length {
 			p.turn(leg.Ankle, AxisAngle(upward, -math.Atan2(toes.X, toes.Z)))
 		}
+		if !fromRest { // In a mean pose the toes are curled up.
+			up, _ = p.soleUp(side, leg.Toe)
+			p.turn(leg.Toe, Between(p.world[leg.Toe].Rot.Rotate(up), upward))
+		}
 	}
 }
 
-// soleUp returns where up typically lies in an ankle's frame while that foot is
-// the lower one, and whether there were enough frames to be sure.
-func (p *poser) soleUp(side int) (up Vec, enough bool) {
+// soleUp returns where up typically lies in the frame of a foot's joint j while
+// that foot is the lower one, and whether there were enough frames to be sure.
+func (p *poser) soleUp(side, j int) (up Vec, enough bool) {
 	ankle, other := p.body.Legs[side].Ankle, p.body.Legs[1-side].Ankle
 	var all, lower []Vec
 	for _, world := range p.poses {
-		all = append(all, world[ankle].Rot.Inverse().Rotate(p.body.Up))
+		all = append(all, world[j].Rot.Inverse().Rotate(p.body.Up))
 		if r3.Dot(world.Line(other, ankle), p.body.Up) < 0.01*p.legs.length {
 			lower = append(lower, all[len(all)-1])
 		}

@@ -5,8 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"example.com/mocap/skeleton"
 	"gonum.org/v1/gonum/spatial/r3"
+
+	"example.com/mocap/skeleton"
 )
 
 // rewrite returns the clip on other joints, with edit applied to every pose.

@@ -10,8 +10,9 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/mocap/skeleton"
 	"gonum.org/v1/gonum/spatial/r3"
+
+	"example.com/mocap/skeleton"
 )
 
 type vec = skeleton.Vec

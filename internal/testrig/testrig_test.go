@@ -5,8 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/mocap/skeleton"
 	"gonum.org/v1/gonum/spatial/r3"
+
+	"example.com/mocap/skeleton"
 )
 
 func position(clip *skeleton.Clip, frame int, name string) vec {

@@ -5,8 +5,9 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"example.com/mocap/skeleton"
 	"gonum.org/v1/gonum/spatial/r3"
+
+	"example.com/mocap/skeleton"
 )
 
 // A Walk describes a made-up capture. The zero value is four seconds of an
