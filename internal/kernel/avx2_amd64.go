@@ -90,4 +90,4 @@ func momentumAVX2(w, grad, m []float32, keep, gain, shrink float32)
 func adamAVX2(w, grad, m, v []float32, keep, gain, shrink, keep2, gain2, rate, ep float32)
 
 //go:noescape
-func copyRowsAVX2(dst, x Matrix, sign uint32)
+func copyRowsAVX2(dst, x []float32, dstStride, xStride, rows, cols int, sign uint32)

@@ -2382,18 +2382,18 @@ done:
 	VZEROUPPER
 	RET
 
-// func copyRowsAVX2(dst, x Matrix, sign uint32)
-TEXT ·copyRowsAVX2(SB), NOSPLIT, $0-100
-	VBROADCASTSS sign+96(FP), Y0
-	MOVQ dst_Data_base+24(FP), R8
-	MOVQ dst_Stride+16(FP), R11
+// func copyRowsAVX2(dst, x []float32, dstStride, xStride, rows, cols int, sign uint32)
+TEXT ·copyRowsAVX2(SB), NOSPLIT, $0-84
+	VBROADCASTSS sign+80(FP), Y0
+	MOVQ dst_base+0(FP), R8
+	MOVQ dstStride+48(FP), R11
 	SHLQ $2, R11
-	MOVQ x_Data_base+72(FP), R9
-	MOVQ x_Stride+64(FP), R12
+	MOVQ x_base+24(FP), R9
+	MOVQ xStride+56(FP), R12
 	SHLQ $2, R12
-	MOVQ x_Rows+48(FP), BX
+	MOVQ rows+64(FP), BX
 row:
-	MOVQ x_Cols+56(FP), AX
+	MOVQ cols+72(FP), AX
 	MOVQ R8, CX
 	ADDQ R11, R8
 	MOVQ R9, DX

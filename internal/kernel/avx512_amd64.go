@@ -90,13 +90,13 @@ func momentumAVX512(w, grad, m []float32, keep, gain, shrink float32)
 func adamAVX512(w, grad, m, v []float32, keep, gain, shrink, keep2, gain2, rate, ep float32)
 
 //go:noescape
-func copyRowsAVX512(dst, x Matrix, sign uint32)
+func copyRowsAVX512(dst, x []float32, dstStride, xStride, rows, cols int, sign uint32)
 
 //go:noescape
 func tilePairsAVX512(t *tile)
 
 //go:noescape
-func pairColumnsAVX512(dst, x Matrix)
+func pairColumnsAVX512(dst, x []float32, dstStride, xStride, rows, cols int)
 
 //go:noescape
-func pairRowsAVX512(dst, even, odd Matrix, signs uint32)
+func pairRowsAVX512(dst, even, odd []float32, dstStride, evenStride, oddStride, rows, cols int, signs uint32)

@@ -3514,18 +3514,18 @@ done:
 	VZEROUPPER
 	RET
 
-// func copyRowsAVX512(dst, x Matrix, sign uint32)
-TEXT ·copyRowsAVX512(SB), NOSPLIT, $0-100
-	VBROADCASTSS sign+96(FP), Z0
-	MOVQ dst_Data_base+24(FP), R8
-	MOVQ dst_Stride+16(FP), R11
+// func copyRowsAVX512(dst, x []float32, dstStride, xStride, rows, cols int, sign uint32)
+TEXT ·copyRowsAVX512(SB), NOSPLIT, $0-84
+	VBROADCASTSS sign+80(FP), Z0
+	MOVQ dst_base+0(FP), R8
+	MOVQ dstStride+48(FP), R11
 	SHLQ $2, R11
-	MOVQ x_Data_base+72(FP), R9
-	MOVQ x_Stride+64(FP), R12
+	MOVQ x_base+24(FP), R9
+	MOVQ xStride+56(FP), R12
 	SHLQ $2, R12
-	MOVQ x_Rows+48(FP), BX
+	MOVQ rows+64(FP), BX
 row:
-	MOVQ x_Cols+56(FP), AX
+	MOVQ cols+72(FP), AX
 	MOVQ R8, CX
 	ADDQ R11, R8
 	MOVQ R9, DX
@@ -5487,17 +5487,17 @@ narrower22:
 	VZEROUPPER
 	RET
 
-// func pairColumnsAVX512(dst, x Matrix)
-TEXT ·pairColumnsAVX512(SB), NOSPLIT, $0-96
-	MOVQ dst_Data_base+24(FP), R8
-	MOVQ dst_Stride+16(FP), R11
+// func pairColumnsAVX512(dst, x []float32, dstStride, xStride, rows, cols int)
+TEXT ·pairColumnsAVX512(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), R8
+	MOVQ dstStride+48(FP), R11
 	SHLQ $2, R11
-	MOVQ x_Data_base+72(FP), R9
-	MOVQ x_Stride+64(FP), R12
+	MOVQ x_base+24(FP), R9
+	MOVQ xStride+56(FP), R12
 	SHLQ $2, R12
-	MOVQ x_Rows+48(FP), BX
+	MOVQ rows+64(FP), BX
 row:
-	MOVQ x_Cols+56(FP), AX
+	MOVQ cols+72(FP), AX
 	MOVQ R8, CX
 	ADDQ R11, R8
 	MOVQ R9, DX
@@ -5527,22 +5527,22 @@ done:
 	VZEROUPPER
 	RET
 
-// func pairRowsAVX512(dst, even, odd Matrix, signs uint32)
-TEXT ·pairRowsAVX512(SB), NOSPLIT, $0-148
-	VBROADCASTSS signs+144(FP), Z0
+// func pairRowsAVX512(dst, even, odd []float32, dstStride, evenStride, oddStride, rows, cols int, signs uint32)
+TEXT ·pairRowsAVX512(SB), NOSPLIT, $0-116
+	VBROADCASTSS signs+112(FP), Z0
 	VMOVUPS table<>+304(SB), Z1
-	MOVQ dst_Data_base+24(FP), R8
-	MOVQ dst_Stride+16(FP), R11
+	MOVQ dst_base+0(FP), R8
+	MOVQ dstStride+72(FP), R11
 	SHLQ $2, R11
-	MOVQ even_Data_base+72(FP), R9
-	MOVQ even_Stride+64(FP), R12
+	MOVQ even_base+24(FP), R9
+	MOVQ evenStride+80(FP), R12
 	SHLQ $2, R12
-	MOVQ odd_Data_base+120(FP), R10
-	MOVQ odd_Stride+112(FP), R13
+	MOVQ odd_base+48(FP), R10
+	MOVQ oddStride+88(FP), R13
 	SHLQ $2, R13
-	MOVQ even_Rows+48(FP), BX
+	MOVQ rows+96(FP), BX
 row:
-	MOVQ even_Cols+56(FP), AX
+	MOVQ cols+104(FP), AX
 	MOVQ R8, CX
 	ADDQ R11, R8
 	MOVQ R9, DX

@@ -11,7 +11,7 @@ func Gradient(dst Matrix, terms ...Term) {
 	dst.mustBe(dst.Rows, dst.Cols)
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	s.eachStrip(dst, block{0, dst.Rows, 0, dst.Cols}, terms, false, func(target, g Matrix, _, _ int) {
+	s.eachStrip(dst, Moments{}, block{0, dst.Rows, 0, dst.Cols}, terms, false, func(target, g Matrix, _, _ int) {
 		Copy(target, g)
 	})
 }
@@ -22,7 +22,7 @@ func (w *Weights) Learn(part, parts int, step Step, m Moments, terms ...Term) {
 	rule := step.rule(w.w.Rows*w.w.Cols, m)
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	s.eachStrip(w.w, share(w.w, part, parts), terms, w.plain.paired, func(target, g Matrix, row, col int) {
+	s.eachStrip(w.w, m, share(w.w, part, parts), terms, w.plain.paired, func(target, g Matrix, row, col int) {
 		for i := range g.Rows {
 			rule.apply(target.Row(i), g.Row(i), (row+i)*w.w.Cols+col)
 		}
@@ -47,7 +47,7 @@ func share(w Matrix, part, parts int) block {
 // eachStrip computes the gradient of a block of w, a strip at a time, and hands
 // each to use while it is in the cache, with the same strip of w and its corner.
 // The terms are stacked as they are packed, and so share one product.
-func (s *scratch) eachStrip(w Matrix, b block, terms []Term, paired bool, use func(target, g Matrix, row, col int)) {
+func (s *scratch) eachStrip(w Matrix, m Moments, b block, terms []Term, paired bool, use func(target, g Matrix, row, col int)) {
 	depth := 0
 	for _, t := range terms {
 		t.X.mustBe(t.Y.Rows, w.Rows)
@@ -66,14 +66,16 @@ func (s *scratch) eachStrip(w Matrix, b block, terms []Term, paired bool, use fu
 			g := s.gradient.matrix(min(strip, b.bottom-row), ys.cols)
 			x := xs[(row-b.top)*depth:]
 			if col == b.left {
-				stack(x, strip, terms, paired, func(t Term) (Matrix, bool) { return t.X.Columns(row, row+g.Rows), t.Negative })
+				stack(x, strip, terms, true, row, g.Rows, paired)
 			}
+			target := w.Slice(row, row+g.Rows).Columns(col, col+g.Cols)
 			if depth == 0 {
 				Zero(g)
 			} else {
-				ys.multiply(g, left{x, 1, strip}, Matrix{}, false)
+				next := lookaheadOf(&target, &m, row*w.Cols+col)
+				ys.multiply(&tile{a: x, aStride: 1, aStep: strip, dst: g.Data, dstStride: g.Stride}, g.Rows, &next)
 			}
-			use(w.Slice(row, row+g.Rows).Columns(col, col+g.Cols), g, row, col)
+			use(target, g, row, col)
 		}
 	}
 }
@@ -82,21 +84,24 @@ func (s *scratch) eachStrip(w Matrix, b block, terms []Term, paired bool, use fu
 func (s *scratch) stackRight(terms []Term, depth, from, to int, paired bool) packed {
 	p, size := layout(depth, to-from, paired)
 	p.data = s.right.take(size)
-	for i := range p.panels {
-		panel, col := p.panel(i)
-		stack(panel.Data, panel.Stride, terms, paired, func(t Term) (Matrix, bool) {
-			return t.Y.Columns(from+col, from+col+panel.Cols), false
-		})
+	for i := range p.panels.n {
+		col, width := p.panels.piece(i)
+		stack(p.data[col*p.room:], width, terms, false, from+col, min(width, p.cols-col), paired)
 	}
 	return p
 }
 
-// stack packs a piece of each term, one under another.
-func stack(dst []float32, stride int, terms []Term, paired bool, piece func(Term) (x Matrix, negate bool)) {
-	for _, t := range terms {
-		if x, negate := piece(t); x.Rows > 0 {
-			packRows(dst, stride, x, paired, negate)
-			dst = dst[words(x.Rows, paired)*stride:]
+// stack packs some columns of each term's Y, or of its X with its sign, one under another.
+func stack(dst []float32, stride int, terms []Term, useX bool, col, cols int, paired bool) {
+	for i := range terms {
+		t := &terms[i]
+		m := &t.Y
+		if useX {
+			m = &t.X
+		}
+		if m.Rows > 0 {
+			packRows(dst, stride, m, col, cols, paired, useX && t.Negative)
+			dst = dst[words(m.Rows, paired)*stride:]
 		}
 	}
 }

@@ -90,4 +90,4 @@ func momentumNEON(w, grad, m []float32, keep, gain, shrink float32)
 func adamNEON(w, grad, m, v []float32, keep, gain, shrink, keep2, gain2, rate, ep float32)
 
 //go:noescape
-func copyRowsNEON(dst, x Matrix, sign uint32)
+func copyRowsNEON(dst, x []float32, dstStride, xStride, rows, cols int, sign uint32)

@@ -6452,19 +6452,19 @@ moved9:
 done:
 	RET
 
-// func copyRowsNEON(dst, x Matrix, sign uint32)
-TEXT ·copyRowsNEON(SB), NOSPLIT, $0-100
-	MOVWU sign+96(FP), R15
+// func copyRowsNEON(dst, x []float32, dstStride, xStride, rows, cols int, sign uint32)
+TEXT ·copyRowsNEON(SB), NOSPLIT, $0-84
+	MOVWU sign+80(FP), R15
 	VDUP R15, V0.S4
-	MOVD dst_Data_base+24(FP), R6
-	MOVD dst_Stride+16(FP), R9
+	MOVD dst_base+0(FP), R6
+	MOVD dstStride+48(FP), R9
 	LSL $2, R9
-	MOVD x_Data_base+72(FP), R7
-	MOVD x_Stride+64(FP), R10
+	MOVD x_base+24(FP), R7
+	MOVD xStride+56(FP), R10
 	LSL $2, R10
-	MOVD x_Rows+48(FP), R1
+	MOVD rows+64(FP), R1
 row:
-	MOVD x_Cols+56(FP), R0
+	MOVD cols+72(FP), R0
 	MOVD R6, R2
 	ADD R9, R6
 	MOVD R7, R3

@@ -10,7 +10,8 @@ const (
 	// multiple of every path's lanes, and a cache line of words.
 	strip = 16
 
-	signBit = 1 << 31
+	lineBytes = 64
+	signBit   = 1 << 31
 )
 
 // zeros stands in for a missing addend or row. No panel is wider.
@@ -24,35 +25,58 @@ type packed struct {
 	paired bool // each word holds the bfloat16 of two rows
 	cols   int
 	depth  int // in words
+	room   int // rows stored for each panel: depth, rounded up for the transposing kernel
 
-	vectors, panels int
+	panels shares // of the columns
+}
+
+// shares cuts a length into n pieces, of which the first few are one unit longer.
+type shares struct{ n, longer, short, unit int }
+
+// cut divides length into the fewest pieces of at most limit units.
+func cut(length, unit, limit int) shares {
+	units := ceilDiv(length, unit)
+	if units <= limit {
+		return shares{n: min(units, 1), short: units * unit, unit: unit}
+	}
+	n := ceilDiv(units, limit)
+	return shares{n: n, longer: units % n, short: units / n * unit, unit: unit}
+}
+
+func (s shares) piece(i int) (start, size int) {
+	if i < s.longer {
+		return i * (s.short + s.unit), s.short + s.unit
+	}
+	return i*s.short + s.longer*s.unit, s.short
+}
+
+// holding returns the piece that holds a position.
+func (s shares) holding(at int) (start, size int) {
+	return s.piece(max(at/(s.short+s.unit), (at-s.longer*s.unit)/s.short))
 }
 
 // layout returns a packed matrix with no data, and the number of words it needs.
 func layout(depth, cols int, paired bool) (packed, int) {
-	p := packed{paired: paired, cols: cols, depth: depth, vectors: ceilDiv(cols, active.lanes)}
-	p.panels = ceilDiv(p.vectors, active.tileVectors)
-	return p, p.vectors * active.lanes * roundUp(depth, 4)
+	p := packed{
+		paired: paired, cols: cols, depth: depth, room: roundUp(depth, 4),
+		panels: cut(cols, active.lanes, active.tileVectors),
+	}
+	return p, roundUp(cols, active.lanes) * p.room
 }
 
-// panel returns the i'th panel and its first column. Its stride is its padded
-// width, and its data has room for a multiple of four rows.
-func (p *packed) panel(i int) (m Matrix, col int) {
-	from, to := Split(p.vectors, i, p.panels)
-	col, end, room := from*active.lanes, to*active.lanes, roundUp(p.depth, 4)
-	return Matrix{Rows: p.depth, Cols: min(end, p.cols) - col, Stride: end - col, Data: p.data[col*room : end*room]}, col
+// locate returns the data from a word row and column on, the width of their
+// panel, and how many of its columns are left.
+func (p *packed) locate(row, col int) (data []float32, width, left int) {
+	first, width := p.panels.holding(col)
+	return p.data[first*p.room+row*width+col-first:], width, first + width - col
 }
-
-func (p *packed) panelOf(col int) int { return ((col/active.lanes+1)*p.panels - 1) / p.vectors }
 
 // put packs x, which is not empty, from the given word row and column on.
 func (p *packed) put(x Matrix, row, col int) {
-	for i, done := p.panelOf(col), 0; done < x.Cols; i++ {
-		panel, first := p.panel(i)
-		skip := col + done - first
-		n := min(panel.Cols-skip, x.Cols-done)
-		packRows(panel.Data[row*panel.Stride+skip:], panel.Stride, x.Columns(done, done+n), p.paired, false)
-		done += n
+	for done := 0; done < x.Cols; {
+		dst, width, left := p.locate(row, col+done)
+		packRows(dst, width, &x, done, min(left, x.Cols-done), p.paired, false)
+		done += left
 	}
 }
 
@@ -61,35 +85,34 @@ func (p *packed) putTransposed(x Matrix, row, col int, s *scratch) {
 	n := words(x.Cols, p.paired)
 	src := s.rows.matrix(strip, n)
 	if p.paired {
-		active.pairs.columns(src, x)
+		active.pairs.columns(src.Data, x.Data, src.Stride, x.Stride, x.Rows, x.Cols)
 	} else {
-		active.copyRows(src, x, 0)
+		active.copyRows(src.Data, x.Data, src.Stride, x.Stride, x.Rows, x.Cols, 0)
 	}
 	for i := 0; i < x.Rows; i += active.lanes {
-		panel, first := p.panel(p.panelOf(col + i))
-		dst := panel.Data[row*panel.Stride+col+i-first:]
-		active.transpose(dst, src.Data[i*src.Stride:], panel.Stride, src.Stride, ceilDiv(n, 4))
+		dst, width, _ := p.locate(row, col+i)
+		active.transpose(dst, src.Data[i*src.Stride:], width, src.Stride, ceilDiv(n, 4))
 	}
 }
 
-// packRows writes x, no wider than a panel, to words(x.Rows) rows of dst.
-func packRows(dst []float32, stride int, x Matrix, paired, negate bool) {
+// packRows writes some columns of x, no more than a panel's, to words(x.Rows) rows of dst.
+func packRows(dst []float32, stride int, x *Matrix, col, cols int, paired, negate bool) {
 	var sign uint32
 	if negate {
 		sign = signBit
 	}
+	src := x.Data[col:]
 	if !paired {
-		active.copyRows(Matrix{Stride: stride, Data: dst}, x, sign)
+		active.copyRows(dst, src, stride, x.Stride, x.Rows, cols, sign)
 		return
 	}
 	sign |= sign >> 16
 	whole := x.Rows / 2
 	if whole > 0 {
-		even := Matrix{Rows: whole, Cols: x.Cols, Stride: 2 * x.Stride, Data: x.Data}
-		active.pairs.rows(Matrix{Stride: stride, Data: dst}, even, Matrix{Stride: even.Stride, Data: x.Data[x.Stride:]}, sign)
+		active.pairs.rows(dst, src, src[x.Stride:], stride, 2*x.Stride, 2*x.Stride, whole, cols, sign)
 	}
 	if x.Rows%2 == 1 {
-		active.pairs.rows(Matrix{Data: dst[whole*stride:]}, x.Slice(x.Rows-1, x.Rows), Matrix{Data: zeros[:]}, sign)
+		active.pairs.rows(dst[whole*stride:], src[2*whole*x.Stride:], zeros[:], 0, 0, 0, 1, cols, sign)
 	}
 }
 
@@ -122,17 +145,18 @@ func (b *buffer) take(n int) []float32 {
 	return (*b)[:n]
 }
 
-// matrix returns a matrix whose rows are an odd number of whole cache lines
-// apart, so that they do not compete for one set of the cache.
+// padded returns a stride for rows of n words: an odd number of whole cache
+// lines, so that the rows do not compete for one set of the cache.
+func padded(n int) int { return (ceilDiv(n, strip) | 1) * strip }
+
 func (b *buffer) matrix(rows, cols int) Matrix {
-	stride := (ceilDiv(cols, strip) | 1) * strip
-	return Matrix{Rows: rows, Cols: cols, Stride: stride, Data: b.take(rows * stride)}
+	return Matrix{Rows: rows, Cols: cols, Stride: padded(cols), Data: b.take(rows * padded(cols))}
 }
 
 // aligned returns n zeros that start a cache line.
 func aligned(n int) []float32 {
 	data := make([]float32, n+strip)
-	skip := -address(data) % (4 * strip) / 4
+	skip := -address(data) % lineBytes / 4
 	return data[skip:][:n]
 }
 

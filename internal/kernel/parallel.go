@@ -7,9 +7,13 @@ import (
 	"time"
 )
 
-// patience is how long a thread with nothing to do stays awake. It spans the
-// gaps within a training update, and is a few times the cost of being woken.
-const patience = 100 * time.Microsecond
+// patience is the longest that a thread with nothing to do stays awake: enough
+// to span the gaps within a training update. Each wait in vain halves it, up to
+// maxLetdowns times, so that little is wasted when cores are shared.
+const (
+	patience    = 320 * time.Microsecond
+	maxLetdowns = 4
+)
 
 // Threads returns how many calls [Parallel] can run at once.
 func Threads() int { return runtime.GOMAXPROCS(0) }
@@ -101,12 +105,13 @@ func (p *pool) call(i int) {
 
 // sleeper is a thread that waits by spinning and then by sleeping.
 type sleeper struct {
-	asleep atomic.Bool
-	bell   chan struct{}
+	asleep   atomic.Bool
+	bell     chan struct{}
+	letdowns int // waits in vain since one paid off
 }
 
 func (s *sleeper) await(ready func() bool) {
-	for !spin(ready) {
+	for !ready() && !s.spin(ready) {
 		s.asleep.Store(true)
 		if ready() && s.asleep.CompareAndSwap(true, false) {
 			return
@@ -121,11 +126,13 @@ func (s *sleeper) wake() {
 	}
 }
 
-func spin(ready func() bool) bool {
+func (s *sleeper) spin(ready func() bool) bool {
 	for start := time.Now(); !ready(); {
-		if time.Since(start) > patience {
+		if time.Since(start) > patience>>s.letdowns {
+			s.letdowns = min(s.letdowns+1, maxLetdowns)
 			return false
 		}
 	}
+	s.letdowns = 0
 	return true
 }

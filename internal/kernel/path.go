@@ -3,7 +3,7 @@ package kernel
 //go:generate go run ./gen
 
 // path is one processor's set of kernels. Each takes its length from its first
-// slice; portable.go says what each computes.
+// slice, or is given at least one row; portable.go says what each computes.
 type path struct {
 	name string
 
@@ -13,7 +13,7 @@ type path struct {
 
 	peak func(depth int) // the limit that benchmarks compare with; nil in plain Go
 
-	copyRows  func(dst, x Matrix, sign uint32)
+	copyRows  func(dst, x []float32, dstStride, xStride, rows, cols int, sign uint32)
 	transpose func(dst, src []float32, dstStride, srcStride, quads int)
 
 	addScaled func(dst, a, b []float32, s float32)
@@ -37,9 +37,9 @@ type path struct {
 // pairKernels round to bfloat16, and keep two such numbers in each word of dst.
 type pairKernels struct {
 	// columns pairs neighbours in a row. It pads dst's rows with zeros to a multiple of eight words.
-	columns func(dst, x Matrix)
+	columns func(dst, x []float32, dstStride, xStride, rows, cols int)
 	// rows pairs the same elements of two matrices, and flips the bits in signs.
-	rows func(dst, even, odd Matrix, signs uint32)
+	rows func(dst, even, odd []float32, dstStride, evenStride, oddStride, rows, cols int, signs uint32)
 }
 
 var active = paths()[0]

@@ -12,10 +12,10 @@ const (
 var portable = path{
 	name: "go", lanes: 4, tileRows: 2, tileVectors: 1,
 
-	copyRows: func(dst, x Matrix, sign uint32) {
-		for i := range x.Rows {
-			row := dst.Data[i*dst.Stride:]
-			for j, v := range x.Row(i) {
+	copyRows: func(dst, x []float32, dstStride, xStride, rows, cols int, sign uint32) {
+		for i := range rows {
+			row := dst[i*dstStride:]
+			for j, v := range x[i*xStride:][:cols] {
 				row[j] = math.Float32frombits(math.Float32bits(v) ^ sign)
 			}
 		}

@@ -16,40 +16,36 @@ type tile struct {
 	aheadStep int
 }
 
-// left is the left-hand side of a product: word (i, k) is data[i*stride+k*step].
-type left struct {
-	data         []float32
-	stride, step int
-}
-
-// multiply sets dst = a·p + add. If fetch is set, each panel is brought into
-// the cache during the product with the one before.
-func (p *packed) multiply(dst Matrix, a left, add Matrix, fetch bool) {
-	t := tile{
-		depth: p.depth, paired: p.paired, aStride: a.stride, aStep: a.step,
-		add: zeros[:], addStride: add.Stride, dstStride: dst.Stride,
+// multiply does t for any number of rows and all of p, as t's b. It brings next
+// into the cache as it goes or, if next is nil, each panel before its turn.
+func (p *packed) multiply(t *tile, rows int, next *lookahead) {
+	t.depth, t.paired = p.depth, p.paired
+	a, add, dst := t.a, t.add, t.dst
+	t.add = zeros[:]
+	tiles := cut(rows, 1, active.tileRows)
+	pace := 0
+	if next == nil && rows > 2 {
+		pace = min(ceilDiv(4*p.panels.short, tiles.n), lineBytes)
 	}
-	tiles := ceilDiv(dst.Rows, active.tileRows)
-	short, taller := dst.Rows/tiles, dst.Rows%tiles
-	for i := range p.panels {
-		panel, col := p.panel(i)
-		t.b, t.cols, t.ahead, t.aheadStep = panel.Data, panel.Cols, address(panel.Data), 0
-		if fetch && i+1 < p.panels {
-			t.ahead += uintptr(4 * len(panel.Data))
-			t.aheadStep = min(ceilDiv(4*active.lanes*active.tileVectors, tiles), 4*strip)
+	for i := range p.panels.n {
+		col, width := p.panels.piece(i)
+		t.b, t.cols = p.data[col*p.room:], min(width, p.cols-col)
+		t.ahead, t.aheadStep = address(t.b)+uintptr(4*width*p.room), pace
+		if i == p.panels.n-1 {
+			t.ahead, t.aheadStep = address(t.b), 0
 		}
-		for n, row := 0, 0; n < tiles; n++ {
-			t.rows = short
-			if n < taller {
-				t.rows++
+		for j := range tiles.n {
+			var row int
+			row, t.rows = tiles.piece(j)
+			t.a, t.dst = a[row*t.aStride:], dst[row*t.dstStride+col:]
+			if add != nil {
+				t.add = add[row*t.addStride+col:]
 			}
-			t.a, t.dst = a.data[row*a.stride:], dst.Data[row*dst.Stride+col:]
-			if add.Data != nil {
-				t.add = add.Data[row*add.Stride+col:]
+			if next != nil {
+				next.assign(t)
 			}
 			t.run()
 			t.ahead += uintptr(t.aheadStep * t.depth)
-			row += t.rows
 		}
 	}
 }
@@ -59,12 +55,10 @@ func (p *packed) multiply(dst Matrix, a left, add Matrix, fetch bool) {
 const blockWords = 64 << 10
 
 // product sets dst = x·p + add, where p has the given number of rows.
-func (p *packed) product(dst, x, add Matrix, inner int) {
+func (p *packed) product(dst, x, add *Matrix, inner int) {
 	dst.mustBe(x.Rows, p.cols)
 	x.mustBe(dst.Rows, inner)
-	if add.Data == nil {
-		add = Repeat(nil, dst.Rows)
-	} else {
+	if add.Data != nil {
 		add.mustBe(dst.Rows, dst.Cols)
 	}
 	switch {
@@ -72,27 +66,33 @@ func (p *packed) product(dst, x, add Matrix, inner int) {
 	case inner > 0:
 		p.productInBlocks(dst, x, add)
 	case add.Data == nil:
-		Zero(dst)
+		Zero(*dst)
 	default:
-		Copy(dst, add)
+		Copy(*dst, *add)
 	}
 }
 
-func (p *packed) productInBlocks(dst, x, add Matrix) {
+func (p *packed) productInBlocks(dst, x, add *Matrix) {
 	var s *scratch
 	if p.paired {
 		s = scratches.Get().(*scratch)
 		defer scratches.Put(s)
 	}
-	blocks := ceilDiv(dst.Rows, max(blockWords/p.depth, 8*active.tileRows))
-	for i := range blocks {
-		from, to := Split(dst.Rows, i, blocks)
-		a := x.Slice(from, to)
-		if p.paired {
-			rounded := s.rows.matrix(a.Rows, p.depth)
-			active.pairs.columns(rounded, a)
-			a = rounded
+	var t tile
+	blocks := cut(dst.Rows, 1, max(blockWords/p.depth, 8*active.tileRows))
+	for i := range blocks.n {
+		row, rows := blocks.piece(i)
+		t.a, t.aStride, t.aStep = x.Data[row*x.Stride:], x.Stride, 1
+		t.dst, t.dstStride = dst.Data[row*dst.Stride:], dst.Stride
+		if t.add = nil; add.Data != nil {
+			t.add, t.addStride = add.Data[row*add.Stride:], add.Stride
 		}
-		p.multiply(dst.Slice(from, to), left{a.Data, a.Stride, 1}, add.Slice(from, to), true)
+		if p.paired {
+			t.aStride = padded(p.depth)
+			rounded := s.rows.take(rows * t.aStride)
+			active.pairs.columns(rounded, t.a, t.aStride, x.Stride, rows, x.Cols)
+			t.a = rounded
+		}
+		p.multiply(&t, rows, nil)
 	}
 }

@@ -55,12 +55,12 @@ func (w *Weights) pack(x Matrix, row, col int, s *scratch) {
 
 // Mul sets dst = x·W + add. The zero Matrix adds nothing, a [Repeat] adds a
 // bias, and dst itself accumulates. dst must not overlap x.
-func (w *Weights) Mul(dst, x, add Matrix) { w.plain.product(dst, x, add, w.w.Rows) }
+func (w *Weights) Mul(dst, x, add Matrix) { w.plain.product(&dst, &x, &add, w.w.Rows) }
 
 // MulT sets dst = x·Wᵀ + add, as [Weights.Mul] does.
 func (w *Weights) MulT(dst, x, add Matrix) {
 	if w.transposed.data == nil {
 		panic("kernel: weights were not packed transposed")
 	}
-	w.transposed.product(dst, x, add, w.w.Cols)
+	w.transposed.product(&dst, &x, &add, w.w.Cols)
 }

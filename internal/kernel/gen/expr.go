@@ -45,7 +45,7 @@ func (b *body) word(bits uint32) *value { return b.push(&value{op: opConstant, b
 
 func (b *body) number(x float64) *value { return b.word(math.Float32bits(float32(x))) }
 
-// get returns a scalar parameter, or loads a slice or matrix.
+// get returns a scalar parameter, or loads from a slice.
 func (b *body) get(name string) *value {
 	if v, ok := b.params[name]; ok {
 		return v

@@ -1,11 +1,14 @@
 package main
 
+const (
+	unary = "dst, x []float32"
+	draw  = unary + ", start, salt uint32"
+	block = unary + ", dstStride, xStride, rows, cols int"
+	pairs = "dst, even, odd []float32, dstStride, evenStride, oddStride, rows, cols int, signs uint32"
+)
+
 // kernels returns the loops of every path. Package kernel's portable.go has their twins.
 func kernels() []kernel {
-	const (
-		unary = "dst, x []float32"
-		draw  = unary + ", start, salt uint32"
-	)
 	return []kernel{
 		{name: "addScaled", params: "dst, a, b []float32, s float32", body: func(b *body) {
 			b.set("dst", b.mulAdd(b.get("b"), b.get("s"), b.get("a")))
@@ -41,7 +44,7 @@ func kernels() []kernel {
 		}},
 		{name: "momentum", params: "w, grad, m []float32, keep, gain, shrink float32", body: momentum},
 		{name: "adam", params: "w, grad, m, v []float32, keep, gain, shrink, keep2, gain2, rate, ep float32", body: adam},
-		{name: "copyRows", params: "dst, x Matrix, sign uint32", body: func(b *body) {
+		{name: "copyRows", params: block + ", sign uint32", body: func(b *body) {
 			b.set("dst", b.xor(b.get("x"), b.get("sign")))
 		}},
 	}
@@ -50,8 +53,8 @@ func kernels() []kernel {
 // pairKernels returns the loops that round to bfloat16.
 func pairKernels() []kernel {
 	return []kernel{
-		{name: "pairColumns", params: "dst, x Matrix", halves: true, body: func(b *body) { b.set("dst", b.get("x")) }},
-		{name: "pairRows", params: "dst, even, odd Matrix, signs uint32", body: func(b *body) {
+		{name: "pairColumns", params: block, halves: true, body: func(b *body) { b.set("dst", b.get("x")) }},
+		{name: "pairRows", params: pairs, body: func(b *body) {
 			order := b.perLane("order", func(lane uint32) uint32 { return lane | (lane+16)<<16 })
 			b.set("dst", b.xor(b.do(opPair, b.get("even"), b.get("odd"), order), b.get("signs")))
 		}},

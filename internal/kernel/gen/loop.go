@@ -9,7 +9,7 @@ import (
 // kernel is a function that does the same to every element of its operands.
 type kernel struct {
 	name   string
-	params string // as in Go, of types []float32, Matrix, float32 and uint32
+	params string // as in Go; any of type int are a stride for each slice, then rows and columns
 	sums   bool   // it returns the total of body.sum
 	halves bool   // its first operand takes bfloat16, in whole half vectors
 	long   bool   // its body is a long chain, and so is done for several vectors at once
@@ -71,7 +71,7 @@ func parseParams(list string) (params []param, size int) {
 		}
 		for _, name := range names {
 			params = append(params, param{name, kind, size})
-			size += map[string]int{"[]float32": 24, "Matrix": 48, "float32": 4, "uint32": 4}[kind]
+			size += map[string]int{"[]float32": 24, "int": 8, "float32": 4, "uint32": 4}[kind]
 		}
 		names = nil
 	}
@@ -91,17 +91,21 @@ func writeLoop(m machine, k kernel) {
 	if k.sums {
 		m.compute(opXor, l.pin(b, "ret"), []vec{0, 0}, 0)
 	}
+	var shape []param
 	for _, p := range params {
-		if strings.HasSuffix(p.kind, "int32") || p.kind == "float32" {
-			m.broadcastArgument(l.pin(b, p.name), p.address("", 0))
-		} else {
+		switch p.kind {
+		case "[]float32":
 			l.operands = append(l.operands, p)
+		case "int":
+			shape = append(shape, p)
+		default:
+			m.broadcastArgument(l.pin(b, p.name), p.address("", 0))
 		}
 	}
 	k.body(b)
 	l.hoistConstants(b)
-	if l.operands[0].kind == "Matrix" {
-		l.writeRows(b)
+	if shape != nil {
+		l.writeRows(b, shape)
 	} else {
 		for i, p := range l.operands {
 			m.argument(loopPointer+reg(i), p.address("_base", 0))
@@ -141,17 +145,16 @@ func (l *loop) hoistConstants(b *body) {
 	}
 }
 
-// writeRows covers the shape of the second matrix, which has at least one row.
-func (l *loop) writeRows(b *body) {
-	m, shape := l.m, l.operands[1]
+func (l *loop) writeRows(b *body, shape []param) {
+	m, n := l.m, len(l.operands)
 	for i, p := range l.operands {
-		m.argument(loopRow+reg(i), p.address("_Data_base", 24))
-		m.argument(loopStride+reg(i), p.address("_Stride", 16))
+		m.argument(loopRow+reg(i), p.address("_base", 0))
+		m.argument(loopStride+reg(i), shape[i].address("", 0))
 		m.wordsToBytes(loopStride + reg(i))
 	}
-	m.argument(loopRows, shape.address("_Rows", 0))
+	m.argument(loopRows, shape[n].address("", 0))
 	m.target().label("row")
-	m.argument(loopCount, shape.address("_Cols", 8))
+	m.argument(loopCount, shape[n+1].address("", 0))
 	for i := range reg(len(l.operands)) {
 		m.move(loopPointer+i, loopRow+i)
 		m.add(loopRow+i, loopStride+i)
