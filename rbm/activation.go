@@ -20,7 +20,7 @@ func (u Units) mean(dst, x Matrix) {
 		kernel.Logistic(dst, x)
 		kernel.Scale(dst, float32(u.Levels), dst)
 	case Stepped:
-		u.sumCopies(dst, x, func(copies Matrix, _, _ int) { kernel.Logistic(copies, copies) })
+		u.sumCopies(dst, x, func(copies, x Matrix, _, n int) { kernel.Logistic(copies, stepDown(copies, x, n)) })
 	case Softplus:
 		kernel.Softplus(dst, x)
 	case ReLU:
@@ -36,9 +36,14 @@ func (u Units) sample(dst, x Matrix, r Rand) {
 		kernel.SampleLogistic(dst, x, r)
 	case Gaussian:
 		kernel.Gaussian(dst, x, 1, r)
-	case Binomial, Stepped:
-		u.sumCopies(dst, x, func(copies Matrix, row, n int) {
-			kernel.SampleLogistic(copies, copies, r.Stream(uint64(n)).From(row))
+	case Binomial:
+		kernel.Logistic(dst, x)
+		u.sumCopies(dst, dst, func(copies, p Matrix, row, n int) {
+			kernel.Bernoulli(copies, p, r.Stream(uint64(n)).From(row))
+		})
+	case Stepped:
+		u.sumCopies(dst, x, func(copies, x Matrix, row, n int) {
+			kernel.SampleLogistic(copies, stepDown(copies, x, n), r.Stream(uint64(n)).From(row))
 		})
 	case Softplus, ReLU:
 		u.sampleRectified(dst, x, r)
@@ -65,9 +70,9 @@ func borrow(cols int) (loan *[]float32, a, b Matrix) {
 	return loan, vector((*loan)[:cols]), vector((*loan)[cols : 2*cols])
 }
 
-// sumCopies adds up the binary units that make each count. activate turns the
-// inputs of the n'th copies in a row into their values.
-func (u Units) sumCopies(dst, x Matrix, activate func(copies Matrix, row, n int)) {
+// sumCopies sets dst to the sum of the Levels binary units that make each count.
+// value sets the n'th copies in a row, given that row of x.
+func (u Units) sumCopies(dst, x Matrix, value func(copies, x Matrix, row, n int)) {
 	loan, input, copies := borrow(x.Cols)
 	defer spareRows.Put(loan)
 	for i := range x.Rows {
@@ -75,22 +80,18 @@ func (u Units) sumCopies(dst, x Matrix, activate func(copies Matrix, row, n int)
 		copy(input.Data, x.Row(i))
 		clear(sum.Data)
 		for n := range u.Levels {
-			offset := u.offset(n)
-			for j, v := range input.Data {
-				copies.Data[j] = v - offset
-			}
-			activate(copies, i, n)
+			value(copies, input, i, n)
 			kernel.Add(sum, sum, copies)
 		}
 	}
 }
 
-// offset returns how far the input of a count's n'th copy lies below the unit's.
-func (u Units) offset(n int) float32 {
-	if u.Kind == Stepped {
-		return float32(n) + 0.5
-	}
-	return 0
+// stepDown sets dst to the inputs of the n'th copies of stepped units, and returns it.
+func stepDown(dst, x Matrix, n int) Matrix {
+	offset := float32(n) + 0.5
+	kernel.Clamp(dst, x, offset, offset) // a vector fill
+	kernel.Sub(dst, x, dst)
+	return dst
 }
 
 func (u Units) sampleRectified(dst, x Matrix, r Rand) {
@@ -162,9 +163,11 @@ func (u Units) logPartition(x []float32) float64 {
 	case Binomial:
 		sum = float64(u.Levels) * kernel.SoftplusSum(x)
 	case Stepped:
-		loan, total, _ := borrow(len(x))
+		loan, copies, _ := borrow(len(x))
 		defer spareRows.Put(loan)
-		u.sumCopies(total, vector(x), func(copies Matrix, _, _ int) { sum += kernel.SoftplusSum(copies.Data) })
+		for n := range u.Levels {
+			sum += kernel.SoftplusSum(stepDown(copies, vector(x), n).Data)
+		}
 	case Softplus:
 		for _, v := range x {
 			sum += softplusIntegral(float64(v))
@@ -197,11 +200,13 @@ func softplusIntegral(x float64) float64 {
 	return s + q/4 + s*q*(1.0/36-q*(1.0/3600-q/211680))
 }
 
+var logTwoPi = math.Log(2 * math.Pi)
+
 func (u Units) logBase(v float64) float64 {
 	n := float64(u.Levels)
 	switch u.Kind {
 	case Gaussian:
-		return -(v*v + math.Log(2*math.Pi)) / 2
+		return -(v*v + logTwoPi) / 2
 	case Binomial:
 		all, _ := math.Lgamma(n + 1)
 		on, _ := math.Lgamma(v + 1)
