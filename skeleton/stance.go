@@ -166,7 +166,7 @@ func (p *poser) hipsFrame(fromRest bool) Quat {
 }
 
 // straightenSpine squares the shoulders, and takes the stoop out of a mean pose.
-// One that is upright already keeps its natural curves.
+// One that is nearly upright keeps its natural curves.
 func (p *poser) straightenSpine() {
 	const stooping = 0.985 // the cosine of 10°
 	top := p.arms.fork(p.survey)
@@ -185,6 +185,9 @@ func (p *poser) straightenSpine() {
 		}
 	}
 	if chest := p.arms.fork(p.survey); chest != p.body.Hips {
+		for range 3 { // The spine's base is above the seat, so each pass leaves a little lean.
+			p.turn(spine[0], Between(p.trunk(p.world, p.body.Hips), upward))
+		}
 		p.turn(chest, Between(p.arms.across(p.world), leftward))
 	}
 }
