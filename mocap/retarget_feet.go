@@ -119,7 +119,8 @@ func (r *retargeter) aimFoot(side int) skeleton.Vec {
 	// builds up, and a loop stays a loop.
 	if f.seen {
 		ankleMoved, toeMoved := r3.Norm2(skeleton.Reject(r3.Sub(ankle, f.ankle), up)), r3.Norm2(skeleton.Reject(r3.Sub(toe, f.toe), up))
-		pivot := (ankleMoved + 1e-12*t.leg*t.leg) / (ankleMoved + toeMoved + 1e-12*t.leg*t.leg)
+		odds := toeMoved / (ankleMoved + 1e-18*t.leg*t.leg)
+		pivot := 1 / (1 + odds*odds) // 1 on the toe, 0 on the ankle
 		change := r3.Add(r3.Scale(pivot, r3.Sub(roll, f.roll)), r3.Sub(usual, f.usual))
 		fade := math.Exp(-math.Sqrt(min(ankleMoved, toeMoved)) / (forget * t.leg))
 		f.correction = r3.Scale(fade, skeleton.Reject(r3.Sub(f.correction, change), up))
