@@ -13,5 +13,6 @@
 // the last bits between paths.
 //
 // The path (AVX-512, AVX2, NEON or plain Go) is chosen at start-up. The noasm
-// build tag leaves only plain Go.
+// build tag leaves only plain Go. The assembly is written by the program in gen:
+// change that, and run go generate.
 package kernel

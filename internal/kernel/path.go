@@ -43,6 +43,3 @@ type pairKernels struct {
 }
 
 var active = paths()[0]
-
-// Path names the kernels in use: "avx512", "avx2", "neon" or "go".
-func Path() string { return active.name }
