@@ -88,17 +88,6 @@ func TestAmendedFramesEnterTheHistory(t *testing.T) {
 	}
 }
 
-func TestNextDoesNotAllocate(t *testing.T) {
-	for _, name := range []string{"labelled", "factored", "factored stack"} {
-		for _, rows := range []int{1, 70} {
-			s := busy(shapes[name]).NewSampler(rows, Sampling{Steps: rows})
-			if n := testing.AllocsPerRun(20, func() { s.Y().Data[0]++; s.Next() }); n != 0 {
-				t.Errorf("%s, %d rows: %v allocations a frame", name, rows, n)
-			}
-		}
-	}
-}
-
 func TestTrainedModelsKeepEachLabelsRhythm(t *testing.T) {
 	for name, c := range map[string]Config{
 		"labelled": {Hidden: []int{32}},

@@ -48,12 +48,7 @@ func (u Units) sample(dst, x Matrix, r Rand) {
 	case Softplus, ReLU:
 		u.sampleRectified(dst, x, r)
 	case Softmax:
-		softmax(dst, x, u.group())
-		for i := range dst.Rows {
-			for j, n := 0, u.group(); j < dst.Cols; j += n {
-				choose(dst.Row(i)[j:j+n], r.Uniform(i, j))
-			}
-		}
+		sampleSoftmax(dst, x, u.group(), r)
 	}
 }
 
@@ -118,39 +113,56 @@ func (u Units) sampleRectified(dst, x Matrix, r Rand) {
 }
 
 func softmax(dst, x Matrix, n int) {
-	const floor = -40 // keeps probabilities and their products clear of denormal numbers
 	for i := range x.Rows {
-		in, out := x.Row(i), dst.Row(i)
-		for j := 0; j < len(in); j += n {
-			top := slices.Max(in[j : j+n])
-			for k := j; k < j+n; k++ {
-				out[k] = max(in[k]-top, floor)
-			}
-		}
-		kernel.Exp(vector(out), vector(out))
-		for j := 0; j < len(out); j += n {
-			var sum float32
-			for _, e := range out[j : j+n] {
-				sum += e
-			}
-			for k := j; k < j+n; k++ {
-				out[k] /= sum
+		out := dst.Row(i)
+		oddsToBest(out, x.Row(i), n)
+		for group := range slices.Chunk(out, n) {
+			share := 1 / addUp(group)
+			for k := range group {
+				group[k] *= share
 			}
 		}
 	}
 }
 
-// choose turns on the unit in whose share of the probabilities p uniform falls.
-func choose(p []float32, uniform float32) {
-	on := slices.Index(p, slices.Max(p)) // takes what rounding leaves over
-	for k, share := range p {
-		if uniform -= share; uniform < 0 {
-			on = k
-			break
+func sampleSoftmax(dst, x Matrix, n int, r Rand) {
+	for i := range x.Rows {
+		out := dst.Row(i)
+		oddsToBest(out, x.Row(i), n)
+		for j := 0; j < len(out); j += n {
+			group := out[j : j+n]
+			// The unit to turn on is the number of running totals that fall short.
+			target, sum, on := r.Uniform(i, j)*addUp(group), float32(0), 0
+			for _, odds := range group[:n-1] {
+				if sum += odds; sum < target {
+					on++
+				}
+			}
+			clear(group)
+			group[on] = 1
 		}
 	}
-	clear(p)
-	p[max(on, 0)] = 1
+}
+
+// oddsToBest sets dst to each unit's probability over the greatest in its group of n.
+func oddsToBest(dst, x []float32, n int) {
+	for j := 0; j < len(x); j += n {
+		in, out := x[j:j+n], dst[j:j+n]
+		top := slices.Max(in)
+		for k, v := range in {
+			out[k] = v - top
+		}
+	}
+	const floor = -40 // keeps probabilities and their products clear of denormal numbers
+	kernel.Clamp(vector(dst), vector(dst), floor, 0)
+	kernel.Exp(vector(dst), vector(dst))
+}
+
+func addUp(x []float32) (sum float32) {
+	for _, v := range x {
+		sum += v
+	}
+	return sum
 }
 
 func (u Units) logPartition(x []float32) float64 {
