@@ -36,3 +36,10 @@ dist:
 .PHONY: bench
 bench:
 	@bench/compare.sh
+
+# The embedded model, from CMU's subject 137: a folder with one file or sub-folder for each style.
+CAPTURES ?= ../shared/data/cmu-137/bvh
+.PHONY: model
+model:
+	go run ./cmd/mocap train $(CAPTURES) -o data/styles.safetensors \
+		--credit "The data used in this project was obtained from mocap.cs.cmu.edu. The database was created with funding from NSF EIA-0196217."

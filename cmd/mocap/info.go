@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"example.com/mocap/gait"
 	"example.com/mocap/internal/modelfile"
 	"example.com/mocap/mocap"
 )
@@ -35,6 +36,9 @@ type field struct{ name, value string }
 
 // describeModel picks the description for a model's kind.
 func describeModel(path string, file *modelfile.File) (description, error) {
+	if file.Kind == gait.FileKind {
+		return describeGait(path)
+	}
 	return nil, fmt.Errorf("%s holds a model of kind %q, which this version cannot read", path, file.Kind)
 }
 

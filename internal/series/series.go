@@ -10,22 +10,25 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// Bell returns Gaussian weights for the offsets −radius to radius, summing to 1.
-func Bell(sigma float64, radius int) []float64 {
-	weights := make([]float64, 2*radius+1)
+// BellTo sets weights, of odd length, to a centred Gaussian that sums to 1.
+func BellTo[F float32 | float64](weights []F, sigma float64) {
+	var sum F
 	for i := range weights {
-		z := float64(i-radius) / sigma
-		weights[i] = math.Exp(-z * z / 2)
+		z := float64(i-len(weights)/2) / sigma
+		weights[i] = F(math.Exp(-z * z / 2))
+		sum += weights[i]
 	}
-	floats.Scale(1/floats.Sum(weights), weights)
-	return weights
+	for i := range weights {
+		weights[i] /= sum
+	}
 }
 
 // Smooth returns x under a Gaussian of the given width. Near the ends it
 // averages the samples that exist.
 func Smooth(x []float64, sigma float64) []float64 {
 	radius := min(int(math.Ceil(3*sigma)), len(x))
-	weights, out := Bell(sigma, radius), make([]float64, len(x))
+	weights, out := make([]float64, 2*radius+1), make([]float64, len(x))
+	BellTo(weights, sigma)
 	for i := range x {
 		from, to := max(0, i-radius), min(len(x), i+radius+1)
 		w := weights[from-i+radius : to-i+radius]
