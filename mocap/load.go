@@ -20,6 +20,8 @@ import (
 type LoadOptions struct {
 	// ASF is the skeleton file of AMC files. By default it is found beside each.
 	ASF string
+	// Rig accepts a BVH file with a skeleton but no motion, as a clip with no frames.
+	Rig bool
 	// Markers adjust how C3D and TRC files are solved.
 	Markers marker.Options
 	// Solved, if set, is given each marker file's points and how well they were
@@ -52,7 +54,11 @@ func Load(path string, options LoadOptions) (*skeleton.Clip, error) {
 	err := readFile(path, func(r io.Reader) (err error) {
 		switch extension(path) {
 		case ".bvh":
-			clip, warnings, err = bvh.Decode(r)
+			decode := bvh.Decode
+			if options.Rig {
+				decode = bvh.DecodeRig
+			}
+			clip, warnings, err = decode(r)
 		case ".amc":
 			clip, warnings, err = decodeAMC(r, path, options)
 		case ".c3d", ".trc":

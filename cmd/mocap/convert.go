@@ -77,6 +77,7 @@ func convert(c *cli.Context) error {
 
 // retarget returns a stream as the rig in a file performs it, and that rig's body.
 func retarget(in skeleton.Stream, from skeleton.Body, rig string, reader clipReader) (skeleton.Stream, skeleton.Body, error) {
+	reader.options.Rig = true
 	target, to, err := reader.load(rig)
 	if err != nil {
 		return in, to, err

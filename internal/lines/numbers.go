@@ -52,6 +52,9 @@ func Number(word []byte) (float64, error) {
 // and the text after the line.
 func Numbers(row []float64, text []byte) (n int, rest []byte, err error) {
 	for i := 0; i < len(text); {
+		if n, i = plainRun(row, text, n, i); i == len(text) {
+			break
+		}
 		if c := text[i]; c <= ' ' {
 			if i++; c == '\n' {
 				return n, text[i:], nil
@@ -86,6 +89,41 @@ func Numbers(row []float64, text []byte) (n int, rest []byte, err error) {
 	return n, nil, nil
 }
 
+// plainRun parses words from text[i:] into row[n:] for as long as each has at
+// most eight digits on either side of its point and one space or tab after it.
+// It finds where a word ends apart from parsing it, so that the processor works
+// on several words at once.
+func plainRun(row []float64, text []byte, n, i int) (int, int) {
+	for ; n < len(row) && len(text)-i >= window; n++ {
+		word := (*[window]byte)(text[i:])
+		end := untilSpace(binary.LittleEndian.Uint64(word[:]))
+		end += untilSpace(binary.LittleEndian.Uint64(word[8:])) & -(end >> 3)
+		sign := minus(word[0])
+		mantissa, count := digits(binary.LittleEndian.Uint64(word[sign:]))
+		point, places := (sign+count)&15, uint(0)
+		if word[point] == '.' {
+			var fraction uint64
+			fraction, places = digits(binary.LittleEndian.Uint64(word[point+1:]))
+			mantissa, point = mantissa*wholeTens[places&15]+fraction, point+1
+		}
+		if after := word[end&31]; point+places != end || count+places == 0 || after != ' ' && after != '\t' {
+			break
+		}
+		value := float64(int64(mantissa)) / tens[places&15]
+		row[n] = math.Float64frombits(math.Float64bits(value) | uint64(sign)<<63)
+		i += int(end) + 1
+	}
+	return n, i
+}
+
+// minus returns 1 for a minus sign, else 0. Signs are random, so a branch would be slow.
+func minus(c byte) uint { return uint((uint64(c^'-') - 1) >> 63) }
+
+// untilSpace counts how many of eight bytes precede a space or control character.
+func untilSpace(word uint64) uint {
+	return uint(bits.TrailingZeros64((word-0x2121212121212121)&^word&0x8080808080808080)) / 8
+}
+
 // window is how many bytes decimal may look at.
 const window = 48
 
@@ -93,12 +131,9 @@ const window = 48
 // both exact in a float64, so that one division rounds it correctly. For any
 // other word it returns a size of 0.
 func decimal(text *[window]byte) (value float64, size int) {
-	var sign uint64
-	if text[0] == '-' {
-		sign = 1
-	}
+	sign := minus(text[0])
 	mantissa, count := digits(binary.LittleEndian.Uint64(text[sign:]))
-	i, places := uint(sign)+count, uint(0)
+	i, places := sign+count, uint(0)
 	if text[i&15] == '.' {
 		fraction, n := digits(binary.LittleEndian.Uint64(text[i&15+1:]))
 		mantissa, places = mantissa*wholeTens[n&15]+fraction, n
@@ -113,7 +148,7 @@ func decimal(text *[window]byte) (value float64, size int) {
 	}
 	if text[i&31] <= ' ' {
 		value = float64(int64(mantissa)) / tens[places&15]
-		return math.Float64frombits(math.Float64bits(value) | sign<<63), int(i)
+		return math.Float64frombits(math.Float64bits(value) | uint64(sign)<<63), int(i)
 	}
 	if text[i]|0x20 != 'e' || text[i+1] != '-' && text[i+1] != '+' {
 		return 0, 0
@@ -126,7 +161,7 @@ func decimal(text *[window]byte) (value float64, size int) {
 	if i += 2 + n; n == 0 || text[i] > ' ' || scale < 0 || scale >= len(tens) {
 		return 0, 0
 	}
-	return math.Float64frombits(math.Float64bits(float64(mantissa)/tens[scale]) | sign<<63), int(i)
+	return math.Float64frombits(math.Float64bits(float64(mantissa)/tens[scale]) | uint64(sign)<<63), int(i)
 }
 
 // digits returns the value and count of the digits that eight bytes start with.

@@ -146,6 +146,18 @@ func TestDamageIsNamed(t *testing.T) {
 	}
 }
 
+func TestARigNeedsNoMotion(t *testing.T) {
+	for rest, frames := range map[string]int{"": 0, "MOTION\n": 0, "MOTION\nFrames: 9\nFrame Time: 1\n": 0, clean[len(hierarchy):]: 2} {
+		clip, warnings, err := DecodeRig(strings.NewReader(hierarchy + rest))
+		if err != nil || len(warnings) > 0 || clip.Frames() != frames || len(clip.Skeleton.Joints) != 3 || clip.FrameTime <= 0 {
+			t.Errorf("%q: %v, %v, %v", rest, clip, warnings, err)
+		}
+	}
+	if _, _, err := DecodeRig(strings.NewReader(hierarchy[:len(hierarchy)-2])); err == nil {
+		t.Error("a cut hierarchy was read")
+	}
+}
+
 func TestPositionChannelsReplaceOrAdd(t *testing.T) {
 	for row, want := range map[string]skeleton.Vec{"0 -5 1": {Y: -5, Z: 1}, "0.125 0 0": {X: 0.125, Y: -4, Z: 0.5}} {
 		clip, _ := decode(t, edit("Zrotation Xrotation Yrotation", "Xposition Yposition Zposition", "0 20 0", row, "-0.125 30 5", row))
@@ -244,6 +256,9 @@ func FuzzDecode(f *testing.F) {
 	f.Add(edit("Zrotation Xrotation Yrotation", "Xposition Yposition Zscale", "MOTION", "ROOT { OFFSET 0 0 0 }"))
 	f.Fuzz(func(t *testing.T, text string) {
 		clip, _, err := Decode(strings.NewReader(text))
+		if _, _, rigErr := DecodeRig(strings.NewReader(text)); rigErr != nil && err == nil {
+			t.Fatalf("a sound file is refused as a rig: %v", rigErr)
+		}
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "line ") {
 				t.Fatalf("no line in %q", err)

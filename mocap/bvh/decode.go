@@ -18,8 +18,18 @@ import (
 // Decode reads a BVH file on all cores. Warnings describe what was odd about a
 // file that could still be read. Errors and warnings start with their line.
 func Decode(r io.Reader) (clip *skeleton.Clip, warnings []string, err error) {
-	h := header{text: lines.NewReader(r)}
-	if clip, err = h.read(); err != nil {
+	return (&header{text: lines.NewReader(r)}).decode(r)
+}
+
+// DecodeRig is [Decode] for a file that is wanted for its skeleton. It may end
+// after its hierarchy or have no rows, and then gives a clip with no frames.
+func DecodeRig(r io.Reader) (clip *skeleton.Clip, warnings []string, err error) {
+	return (&header{text: lines.NewReader(r), rig: true}).decode(r)
+}
+
+func (h *header) decode(r io.Reader) (*skeleton.Clip, []string, error) {
+	clip, err := h.read()
+	if err != nil {
 		return nil, nil, err
 	}
 	m := motion{text: h.text, width: clip.Skeleton.Width()}

@@ -2,6 +2,7 @@ package bvh
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"math"
@@ -20,6 +21,7 @@ type header struct {
 	text *lines.Reader
 	rest []byte // what is left of the current line
 	err  error
+	rig  bool // the motion may be missing
 
 	joints               []skeleton.Joint
 	frames               float64
@@ -102,10 +104,14 @@ func (h *header) read() (*skeleton.Clip, error) {
 		word = h.word()
 	case strings.EqualFold(word, "Frames"):
 		h.warn(h.text.Line, "the MOTION keyword is missing")
-	default:
+	case word != "" || !h.rig:
 		h.unexpected(word, "MOTION")
 	}
-	frameTime := h.timing(word)
+	frameTime := 0.0
+	if word != "" || !h.rig {
+		frameTime = h.timing(word)
+	}
+	h.framesLine = cmp.Or(h.framesLine, h.text.Line)
 	if h.err != nil {
 		return nil, h.err
 	}
@@ -146,6 +152,7 @@ func (h *header) timing(word string) float64 {
 func (h *header) checkCounts(clip *skeleton.Clip) error {
 	rows := clip.Frames()
 	switch {
+	case rows == 0 && h.rig:
 	case rows == 0 && h.frames > 0:
 		return lines.Errorf(h.framesLine, "%.0f frames are declared but no whole row follows; export the file again", h.frames)
 	case float64(rows) != h.frames:
