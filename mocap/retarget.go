@@ -122,7 +122,7 @@ func (a *actor) chains() [][]bone {
 type link struct {
 	a, b   int
 	share  float64 // of b
-	level  float64 // the share of its downward pitch that a foot or toe loses
+	level  float64 // the share of its pitch that a foot or toe loses
 	linked bool
 }
 

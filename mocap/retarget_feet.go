@@ -5,22 +5,21 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"example.com/mocap/internal/series"
 	"example.com/mocap/skeleton"
 )
 
 // A footing places one ankle of the target. Scaling the source's ankle is not
 // enough: a foot of another shape rolls differently, so its toe would scrape.
 type footing struct {
-	// In the stance: the target's line from ankle to toe less the scaled source's,
-	// and where its ankle is from the scaled source's.
-	mismatch, offset skeleton.Vec
+	offset    skeleton.Vec // from the source's scaled toe to the target's, for a foot that points along Z
+	clearance float64      // the share by which a longer foot lifts higher as it swings
 
-	// What the last frame was like.
-	seen        bool
-	ankle, toe  skeleton.Vec // the source's, scaled
-	roll, usual skeleton.Vec // see [retargeter.aimFoot]
-	correction  skeleton.Vec
+	// The source's foot, scaled, and how far its ends just moved over the ground.
+	ankle, toe           skeleton.Vec
+	ankleMoved, toeMoved float64
+
+	apart, aside skeleton.Vec // from the source's ankle and toe to the target's, last frame and uncorrected
+	correction   skeleton.Vec
 }
 
 // foot returns the line from an ankle to its toe, or to where a toe would be.
@@ -57,14 +56,15 @@ func (r *retargeter) measureFeet() {
 	s, t := r.source, r.target
 	for side := range r.feet {
 		f := &r.feet[side]
-		f.mismatch = r3.Sub(t.foot(t.standing, side), r3.Scale(r.scale, s.foot(s.standing, side)))
-		f.offset.Y = t.toeHeight() - r.scale*s.toeHeight() - f.mismatch.Y
+		f.ankle.X = math.NaN() // There is no frame before the first.
+		mismatch := r3.Sub(t.foot(t.standing, side), r3.Scale(r.scale, s.foot(s.standing, side)))
+		f.offset.Y = t.toeHeight() - r.scale*s.toeHeight()
 		// Wider hips need a wider track, but on a narrower one the feet would collide.
 		outward := float64(1 - 2*side)
 		f.offset.X = outward * max(0, outward*(t.standing[t.Legs[side].Hip].Pos.X-r.scale*s.standing[s.Legs[side].Hip].Pos.X))
-		f.offset.Z = max(0, -f.mismatch.Z) // A shorter foot has its ball where the source's is.
+		f.offset.Z = max(0, mismatch.Z) // A longer foot has its ankle where the source's is.
 
-		// A foot longer than the source's would force the knee to bend, and a toe would dig in.
+		// A foot longer than the source's would force the knee to bend, or dig in at the heel or tip.
 		leg := t.Legs[side]
 		r.links[leg.Ankle].level = excess(t.foot(t.standing, side).Z, r.scale*s.foot(s.standing, side).Z)
 		if leg.Toe >= 0 {
@@ -73,8 +73,10 @@ func (r *retargeter) measureFeet() {
 
 		// On tiptoe, a short foot under a high ankle gives less reach than the source
 		// had. A slight crouch throughout shows less than a sudden dip at each step.
-		lack := f.offset.Y + r.scale*skeleton.Length(s.foot(s.standing, side)) - skeleton.Length(t.foot(t.standing, side))
-		r.rise += (f.offset.Y - 0.15*max(0, lack)) / 2
+		higher := f.offset.Y - mismatch.Y
+		longer := skeleton.Length(t.foot(t.standing, side)) - r.scale*skeleton.Length(s.foot(s.standing, side))
+		r.rise += (higher - 0.15*max(0, higher-longer)) / 2
+		f.clearance = max(0, longer, higher) / t.leg
 	}
 }
 
@@ -86,56 +88,57 @@ func excess(length, limit float64) float64 {
 	return 1 - max(0, limit)/length
 }
 
-// levelled takes a share of the downward pitch out of the turn of a foot or toe.
+// levelled takes a share of the pitch out of the turn of a foot or toe.
 func levelled(turn skeleton.Quat, share float64) skeleton.Quat {
 	// The series for the arcsine, cut short so that it is smooth through the vertical.
-	sin := max(0, -turn.Rotate(skeleton.Vec{Z: 1}).Y)
+	sin := -turn.Rotate(skeleton.Vec{Z: 1}).Y
 	return turn.Mul(skeleton.AxisAngle(skeleton.Vec{X: 1}, -share*(sin+sin*sin*sin/6)))
 }
 
-// aimFoot returns where the target's ankle belongs in this frame.
+// track records where the source's foot has gone, scaled.
+func (f *footing) track(ankle, toe skeleton.Vec) {
+	f.ankleMoved, f.toeMoved = skeleton.Length(skeleton.Reject(r3.Sub(ankle, f.ankle), up)), skeleton.Length(skeleton.Reject(r3.Sub(toe, f.toe), up))
+	f.ankle, f.toe = ankle, toe
+}
+
+// aimFoot returns where the target's ankle belongs in this frame. As a rule that
+// is wherever puts its toe on the source's, which depends on this frame alone.
+//
+// While the source stands on a heel, a correction holds the target's ankle as
+// still as the source's instead. It fades as the foot swings, so it never builds
+// up, and a loop stays a loop.
 func (r *retargeter) aimFoot(side int) skeleton.Vec {
 	const (
-		heelUp = 0.08 // the sine of the pitch from which a foot stands on its toe alone
+		still  = 1e-5 // the share of a leg that a point may move in a frame by rounding alone
 		forget = 0.15 // the share of a leg that a foot travels while a correction fades to 1/e
 	)
-	s, t, f := r.source, r.target, &r.feet[side]
-	from := s.Legs[side]
-	ankle, foot := r3.Scale(r.scale, s.world[from.Ankle].Pos), r3.Scale(r.scale, s.foot(s.world, side))
-	toe := r3.Add(ankle, foot)
-	turn := s.turned(from.Ankle)
-	heading := skeleton.Aim(up, turn.Rotate(skeleton.Vec{X: 1}))
+	s, t, f, other := r.source, r.target, &r.feet[side], &r.feet[1-side]
+	heading := skeleton.Aim(up, s.turned(s.Legs[side].Ankle).Rotate(skeleton.Vec{X: 1}))
+	toe := r3.Add(f.toe, heading.Rotate(f.offset))
+	toe.Y += f.clearance * max(0, f.toe.Y-other.toe.Y)
+	ankle := r3.Sub(toe, t.foot(t.world, side))
 
-	// With the ankle on the source's ankle, the toe would be roll away from the
-	// source's toe. The usual place, which depends on this frame alone, pivots on
-	// the toe when the heel is up and otherwise on the ankle.
-	roll := r3.Sub(t.foot(t.world, side), foot)
-	onToe := series.Clamp(-turn.Rotate(skeleton.Vec{Z: 1}).Y/heelUp, 0, 1)
-	usual := r3.Add(heading.Rotate(f.offset), r3.Scale(onToe, r3.Sub(heading.Rotate(f.mismatch), roll)))
-	usual.Y = max(usual.Y, f.offset.Y+f.mismatch.Y-roll.Y) // The toe is never lower than the source's.
-
-	// The correction makes whichever end of the foot was stiller move over the
-	// ground just as the source's did. It fades as the foot swings, so it never
-	// builds up, and a loop stays a loop.
-	if f.seen {
-		ankleMoved, toeMoved := r3.Norm2(skeleton.Reject(r3.Sub(ankle, f.ankle), up)), r3.Norm2(skeleton.Reject(r3.Sub(toe, f.toe), up))
-		odds := toeMoved / (ankleMoved + 1e-18*t.leg*t.leg)
-		pivot := 1 / (1 + odds*odds) // 1 on the toe, 0 on the ankle
-		change := r3.Add(r3.Scale(pivot, r3.Sub(roll, f.roll)), r3.Sub(usual, f.usual))
-		fade := math.Exp(-math.Sqrt(min(ankleMoved, toeMoved)) / (forget * t.leg))
-		f.correction = r3.Scale(fade, skeleton.Reject(r3.Sub(f.correction, change), up))
-	}
-	f.seen, f.ankle, f.toe, f.roll, f.usual = true, ankle, toe, roll, usual
-	if math.IsNaN(f.correction.X) { // A gap.
+	apart := r3.Sub(ankle, f.ankle)
+	odds := math.Pow(min(f.toeMoved, other.toeMoved, other.ankleMoved)/(f.ankleMoved+still*t.leg), 4)
+	onHeel := odds / (1 + odds)
+	change := r3.Add(r3.Scale(onHeel, r3.Sub(apart, f.apart)), r3.Scale(1-onHeel, r3.Sub(heading.Rotate(f.offset), f.aside)))
+	fade := math.Exp(-min(f.ankleMoved, f.toeMoved) / (forget * t.leg))
+	f.correction = r3.Scale(fade, skeleton.Reject(r3.Sub(f.correction, change), up))
+	f.apart, f.aside = apart, heading.Rotate(f.offset)
+	if math.IsNaN(f.correction.X) { // The first frame, or a gap.
 		f.correction = skeleton.Vec{}
 	}
-	return r3.Add(ankle, r3.Add(usual, f.correction))
+	return r3.Add(ankle, f.correction)
 }
 
 // plantFeet moves the hips to the source's, as much lower as the legs need, and
 // bends the legs to put the feet in place.
 func (r *retargeter) plantFeet() {
 	s, t := r.source, r.target
+	for side, leg := range s.Legs {
+		ankle := s.world[leg.Ankle].Pos
+		r.feet[side].track(r3.Scale(r.scale, ankle), r3.Scale(r.scale, r3.Add(ankle, s.foot(s.world, side))))
+	}
 	aims := [2]skeleton.Vec{r.aimFoot(0), r.aimFoot(1)}
 	seat := r3.Scale(r.scale, s.seat(s.world))
 	seat.Y += r.rise
