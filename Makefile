@@ -43,3 +43,27 @@ CAPTURES ?= ../shared/data/cmu-137/bvh
 model:
 	go run ./cmd/mocap train $(CAPTURES) -o data/styles.safetensors \
 		--credit "The data used in this project was obtained from mocap.cs.cmu.edu. The database was created with funding from NSF EIA-0196217."
+
+.PHONY: demo pictures test-window bench-window
+XVFB = xvfb-run -a -s '-screen 0 1920x1200x24' env MOCAP_TEST_WINDOW=1
+
+# Writes walk.bvh and walk.gif, then opens the window or says why it cannot.
+demo:
+	@scripts/window-packages || true
+	@$(MAKE) --no-print-directory build
+	bin/mocap demo --force
+	@bin/mocap view || true
+
+pictures:
+	@scripts/window-packages xvfb xauth
+	go build -tags viewer -o bin/ ./cmd/mocap
+	scripts/pictures
+
+# The real window, on a display of its own, driven by xdotool.
+test-window:
+	@scripts/window-packages xvfb xauth xdotool
+	$(XVFB) go test -tags viewer -count 1 -p 1 -run 'Window|Shaders' ./render/viewer ./cmd/mocap
+
+bench-window:
+	@scripts/window-packages xvfb xauth
+	$(XVFB) go test -tags viewer -run '^$$' -bench Window ./render/viewer

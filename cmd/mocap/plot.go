@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -41,6 +42,15 @@ func plotCommand() *cli.Command {
 			Flags:       shownFlags(plotFlags()...),
 			Action:      plotAction(1, render.MaxTracks, ofClips(chart.Path)),
 		}, {
+			Name:        "hidden",
+			Usage:       "a model's hidden units through a walk",
+			ArgsUsage:   "[MODEL]",
+			Description: examples("mocap plot hidden --style normal --style chicken@4 -o hidden.png"),
+			Flags: plotFlags(
+				&cli.GenericFlag{Name: "style", Value: &specs{}, Usage: "walk in `SPEC`, as in generate", DefaultText: "normal, or the first"},
+				&cli.Float64Flag{Name: "seconds", Value: 10, Usage: "walk for `S` seconds"}, seedFlag()),
+			Action: plotAction(0, 1, plotHidden),
+		}, {
 			Name:        "compare",
 			Usage:       "captured beside generated motion",
 			ArgsUsage:   "CLIP CLIP...",
@@ -68,7 +78,7 @@ func plotAction(least, most int, plot plotter) cli.ActionFunc {
 		if err != nil {
 			return err
 		}
-		if !hasExtension(out, ".png") && !hasExtension(out, ".svg") {
+		if ext := strings.ToLower(filepath.Ext(out)); ext != ".png" && ext != ".svg" {
 			return usagef("%s: plot writes .png or .svg", out)
 		}
 		width, height, err := pictureSize(c)
@@ -102,4 +112,20 @@ func ofClips(plot func(...render.Clip) (*chart.Chart, error)) plotter {
 func plotAngles(c *cli.Context, paths []string) (*chart.Chart, error) {
 	joints := strings.FieldsFunc(c.String("joints"), func(r rune) bool { return r == ',' })
 	return ofClips(func(clips ...render.Clip) (*chart.Chart, error) { return chart.Angles(clips[0], joints...) })(c, paths)
+}
+
+func plotHidden(c *cli.Context, paths []string) (*chart.Chart, error) {
+	model, err := loadModel(strings.Join(paths, ""))
+	if err != nil {
+		return nil, err
+	}
+	styles := specs{usualStyle(model)}
+	if given, ok := c.Generic("style").(*specs); ok && len(*given) > 0 {
+		styles = *given
+	}
+	cues, err := model.Timeline(styles...)
+	if err != nil {
+		return nil, err
+	}
+	return chart.Hidden(model, cues, c.Float64("seconds"), c.Uint64("seed"))
 }

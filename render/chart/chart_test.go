@@ -3,6 +3,7 @@ package chart
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"image/png"
 	"io"
 	"math"
@@ -25,19 +26,6 @@ const oddName = "</text><b a=\"&\x01\xff $x^2$"
 
 func named(t *testing.T, clip *skeleton.Clip) render.Clip {
 	return render.Clip{Clip: clip, Name: oddName, Body: scenetest.Body(t, clip)}
-}
-
-// wave is a walker whose unit u peaks a share (7u mod 10)/10 through each stride of 30 frames.
-func wave() func() Moment {
-	frame := -1
-	return func() Moment {
-		frame++
-		m := Moment{Hidden: make([]float32, 10), Planted: [2]bool{frame%30 < 18, (frame+15)%30 < 18}, Style: oddName}
-		for unit := range m.Hidden {
-			m.Hidden[unit] = float32(0.5 + 0.5*math.Cos(2*math.Pi*(float64(frame)/30-(float64(7*unit%10)+0.5)/10)))
-		}
-		return m
-	}
 }
 
 func modelWith(t *testing.T, curve ...modelfile.Point) []string {
@@ -67,7 +55,6 @@ func TestChartsDrawAndNamesStayText(t *testing.T) {
 		"a joint":  func() (*Chart, error) { return Angles(still, "Head", "Hips", "Neck") },
 		"path":     func() (*Chart, error) { return Path(walk, gappy, still, blank, walk) },
 		"compare":  func() (*Chart, error) { return Compare(walk, gappy, blank) },
-		"hidden":   func() (*Chart, error) { return Hidden(90, 1.0/30, wave()) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			chart, err := plot()
@@ -98,7 +85,7 @@ func textOf(t *testing.T, svg io.Reader) string {
 	var text strings.Builder
 	for decoder := xml.NewDecoder(svg); ; {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return text.String()
 		} else if err != nil {
 			t.Fatal(err)
@@ -122,10 +109,12 @@ func TestGaitMeasuresIgnoreTheFilesLayout(t *testing.T) {
 }
 
 func TestUnitsAreSortedByPhase(t *testing.T) {
-	next := wave()
-	var activity [][]float32
-	for range 61 {
-		activity = append(activity, next().Hidden)
+	// Unit u peaks (7u mod 10) tenths of the way through each stride of 30 frames.
+	activity := make([][]float32, 61)
+	for frame := range activity {
+		for unit := range 10 {
+			activity[frame] = append(activity[frame], float32(0.5+0.5*math.Cos(2*math.Pi*(float64(frame)/30-(float64(7*unit%10)+0.5)/10))))
+		}
 	}
 	if got, want := strideOrder(activity, []stance{{0, 18}, {30, 48}, {60, 61}}), []int{0, 3, 6, 9, 2, 5, 8, 1, 4, 7}; !slices.Equal(got, want) {
 		t.Errorf("order %v, want %v", got, want)
@@ -152,7 +141,7 @@ func TestRefusals(t *testing.T) {
 		"those that do are Hips, ": func() (*Chart, error) { return Angles(walk, "Tail") },
 		"no legs":                  func() (*Chart, error) { return Compare(walk, legless) },
 		"no learning curve":        func() (*Chart, error) { return Learning(modelWith(t), []string{"m"}) },
-		"120 seconds":              func() (*Chart, error) { return Hidden(1e9, 1, wave()) },
+		"120 seconds":              func() (*Chart, error) { return Hidden(nil, nil, 1e9, 1) },
 	} {
 		if _, err := plot(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

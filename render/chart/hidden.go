@@ -2,7 +2,6 @@ package chart
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -14,40 +13,29 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
+	"example.com/mocap/gait"
 	"example.com/mocap/render/internal/scene"
 	"example.com/mocap/skeleton"
 )
 
-// MaxHiddenSeconds is the longest walk that [Hidden] plots. Beyond it a stride
-// would be a few pixels wide.
-const MaxHiddenSeconds = 120
+// maxHiddenSeconds is the longest walk that is plotted. Beyond it a stride would
+// be a few pixels wide.
+const maxHiddenSeconds = 120
 
-// A Moment is one frame of a walker.
-type Moment struct {
-	Hidden  []float32 // each unit's activity, from 0 to 1
-	Planted [2]bool   // the left and right feet
-	Style   string    // written above the plot where it changes
-}
-
-// Hidden plots a model's hidden units over time, under the footfalls. It calls
-// next once a frame. Units are sorted by when in the stride they are most active.
-func Hidden(frames int, frameTime float64, next func() Moment) (*Chart, error) {
-	seconds := float64(frames) * frameTime
-	if frames < 1 || !(seconds > 0 && seconds <= MaxHiddenSeconds) {
-		return nil, fmt.Errorf("hidden activity is plotted for one frame to %d seconds, not %g seconds", MaxHiddenSeconds, seconds)
+// Hidden plots a model's top hidden layer through a walk that follows cues, under
+// the footfalls. Units are sorted by when in the stride they are most active.
+func Hidden(model *gait.Model, cues []gait.Cue, seconds float64, seed uint64) (*Chart, error) {
+	if !(seconds > 0 && seconds <= maxHiddenSeconds) {
+		return nil, fmt.Errorf("hidden activity is plotted for up to %d seconds, not %g", maxHiddenSeconds, seconds)
 	}
+	walker, pose := model.NewWalker(gait.WalkOptions{Seed: seed}), model.Skeleton.Rest()
+	walker.Schedule(cues)
+	const frameTime = gait.FrameTime
+	frames := max(1, int(math.Round(seconds/frameTime)))
 	activity, contacts := make([][]float32, frames), make([][2]bool, frames)
-	styles, style := &plotter.Labels{}, ""
 	for frame := range frames {
-		m := next()
-		activity[frame], contacts[frame] = slices.Clone(m.Hidden), m.Planted
-		if len(m.Hidden) == 0 || len(m.Hidden) != len(activity[0]) {
-			return nil, errors.New("every frame needs the same hidden units, and at least one")
-		}
-		if m.Style != style {
-			style = m.Style
-			styles.XYs, styles.Labels = append(styles.XYs, plotter.XY{X: float64(frame) * frameTime}), append(styles.Labels, plain(style, 30))
-		}
+		walker.Next(pose)
+		activity[frame], contacts[frame] = slices.Clone(walker.Hidden()), walker.Planted()
 	}
 	order := strideOrder(activity, stances(contacts, 0, frameTime))
 	units := float64(len(order))
@@ -61,8 +49,12 @@ func Hidden(frames int, frameTime float64, next func() Moment) (*Chart, error) {
 			p.Add(&plotter.Polygon{XYs: []plotter.XYs{box}, Color: scene.SideColor(skeleton.Left + skeleton.Side(side))})
 		}
 	}
-	for i := range styles.XYs {
-		styles.XYs[i].Y = 1.11 * units
+	styles := &plotter.Labels{}
+	for _, cue := range cues {
+		if cue.Seconds < seconds {
+			styles.XYs = append(styles.XYs, plotter.XY{X: cue.Seconds, Y: 1.11 * units})
+			styles.Labels = append(styles.Labels, plain(scene.BlendName(model.Styles(), cue.Blend), 40))
+		}
 	}
 	styles.TextStyle, styles.Offset = slices.Repeat([]text.Style{lettering(11, scene.Ink)}, len(styles.XYs)), vg.Point{X: 1}
 	p.Add(styles)

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/mocap/data"
+	"example.com/mocap/gait"
 	"example.com/mocap/internal/testrig"
 	"example.com/mocap/mocap"
 	"example.com/mocap/render"
@@ -22,21 +24,21 @@ import (
 type puppet struct {
 	stream      skeleton.Stream
 	frames      int
-	style       blend
+	style       gait.Blend
 	speed, turn float64
 }
 
-func (p *puppet) Next(local skeleton.Pose) { p.stream.Next(local); p.frames++ }
-func (p *puppet) Planted() [2]bool         { return [2]bool{p.frames%30 < 18, (p.frames+15)%30 < 18} }
-func (p *puppet) Hidden() []float32        { return []float32{0, 1, 0.5} }
-func (p *puppet) SetStyle(style blend)     { p.style = style }
-func (p *puppet) SetSpeed(speed float64)   { p.speed = speed }
-func (p *puppet) SetTurn(turn float64)     { p.turn = turn }
-func (p *puppet) Wander()                  { p.speed, p.turn = 0, 0 }
+func (p *puppet) Next(local skeleton.Pose)       { p.stream.Next(local); p.frames++ }
+func (p *puppet) Planted() [2]bool               { return [2]bool{p.frames%30 < 18, (p.frames+15)%30 < 18} }
+func (p *puppet) Hidden() []float32              { return []float32{0, 1, 0.5} }
+func (p *puppet) SetStyle(style gait.Blend)      { p.style = style }
+func (p *puppet) SetSpeed(speed float64) float64 { p.speed = speed; return speed }
+func (p *puppet) SetTurn(turn float64) float64   { p.turn = turn; return turn }
+func (p *puppet) Wander()                        { p.speed, p.turn = 0, 0 }
 
 func liveApp(t *testing.T, styles int) (*app, *live, *puppet) {
 	clip := testrig.Walk{}.Clip()
-	c := cast{skeleton: clip.Skeleton, body: scenetest.Body(t, clip), frameTime: clip.FrameTime, newWalker: func(style blend) walker {
+	c := cast{skeleton: clip.Skeleton, body: scenetest.Body(t, clip), newWalker: func(style gait.Blend) walker {
 		return &puppet{stream: testrig.Walk{Seconds: 100}.Stream(), style: style}
 	}}
 	for i := range styles {
@@ -103,18 +105,18 @@ func TestWalkerKeepsTrueSpeed(t *testing.T) {
 
 func TestKeysAndSlidersSetTheStyle(t *testing.T) {
 	a, l, p := liveApp(t, 3)
-	if a.tap('2', '9'); !slices.Equal(p.style, blend{0, 1, 0}) || l.title() != "s2" {
+	if a.tap('2', '9'); !slices.Equal(p.style, gait.Blend{0, 1, 0}) || l.title() != "s2" {
 		t.Errorf("after a key: %v, %q", p.style, l.title())
 	}
 	a.button(a.find(t, "s3", 0), true)
 	a.move(image.Pt(5000, -40)) // A drag goes on outside its slider.
 	a.button(image.Pt(5000, -40), false)
 	a.move(a.find(t, "s3", 0))
-	if !slices.Equal(p.style, blend{0, 0.5, 0.5}) || l.title() != "50% s2 + 50% s3" || a.orbit != cameras[0] {
+	if !slices.Equal(p.style, gait.Blend{0, 0.5, 0.5}) || l.title() != "50% s2 + 50% s3" || a.orbit != cameras[0] {
 		t.Errorf("after a drag: %v, %q, %v", p.style, l.title(), a.orbit)
 	}
 	a.click(a.find(t, "s2", 0))
-	if a.click(a.find(t, "s3", 0)); !slices.Equal(p.style, blend{0, 0, 1}) {
+	if a.click(a.find(t, "s3", 0)); !slices.Equal(p.style, gait.Blend{0, 0, 1}) {
 		t.Errorf("with every slider pulled to 0: %v", p.style)
 	}
 }
@@ -282,4 +284,19 @@ func TestEverySizeHasAFigure(t *testing.T) {
 			}
 		}
 	}
+}
+
+// BenchmarkTenWalkers is all that a frame of the ten styles costs outside drawing.
+func BenchmarkTenWalkers(b *testing.B) {
+	show, err := modelShow(data.Model(), Start{All: true})
+	if err != nil {
+		b.Fatal(err)
+	}
+	a := newApp(show, image.Pt(1280, 720), Options{})
+	show.pose()
+	for b.Loop() {
+		a.advance(gait.FrameTime)
+		a.frame()
+	}
+	b.ReportMetric(1000*b.Elapsed().Seconds()/float64(b.N), "ms/frame")
 }

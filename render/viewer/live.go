@@ -2,13 +2,12 @@ package viewer
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
+	"example.com/mocap/gait"
 	"example.com/mocap/internal/series"
 	"example.com/mocap/render"
 	"example.com/mocap/render/internal/scene"
@@ -20,21 +19,18 @@ type walker interface {
 	Next(local skeleton.Pose)
 	Planted() [2]bool
 	Hidden() []float32
-	SetStyle(weights blend)
-	SetSpeed(multiple float64)
-	SetTurn(degreesPerSecond float64)
+	SetStyle(weights gait.Blend)
+	SetSpeed(multiple float64) float64
+	SetTurn(degrees float64) float64
 	Wander()
 }
-
-type blend = []float64
 
 // A cast is what the viewer needs of a [gait.Model].
 type cast struct {
 	skeleton  *skeleton.Skeleton
 	body      skeleton.Body
 	styles    []string
-	frameTime float64
-	newWalker func(style blend) walker
+	newWalker func(style gait.Blend) walker
 }
 
 // A performer is a walker and its figure.
@@ -45,10 +41,10 @@ type performer struct {
 }
 
 const (
-	slowest, fastest = 0.5, 1.5 // multiples of a style's speed
-	sharpest         = 90.0     // degrees a second, on the slider
-	keyTurn          = 60.0     // and from a key
-	tapTime          = 0.15     // the least that a press of a key steers for
+	slowest, fastest = gait.MinSpeed, gait.MaxSpeed
+	sharpest         = gait.MaxTurn // degrees a second, on the slider
+	keyTurn          = 60.0         // and from a key
+	tapTime          = 0.15         // the least that a press of a key steers for
 )
 
 // A live show runs a model: one walker in a blend of styles, or one for each style.
@@ -69,29 +65,29 @@ type live struct {
 	recording   bool
 }
 
-func newLive(c cast, style blend) *live {
+func newLive(c cast, style gait.Blend) *live {
 	l := &live{cast: c, sliders: slices.Clone(style)}
 	if l.sliders == nil {
-		l.sliders = l.only(max(0, slices.Index(c.styles, "normal")))
+		l.sliders = l.only(0)
 	}
 	l.solo = l.perform(l.blend())
 	l.activity.add(l.solo.Hidden())
 	return l
 }
 
-func (l *live) only(style int) blend {
-	weights := make(blend, len(l.styles))
+func (l *live) only(style int) gait.Blend {
+	weights := make(gait.Blend, len(l.styles))
 	weights[style] = 1
 	return weights
 }
 
 // blend returns the sliders as weights that sum to 1.
-func (l *live) blend() blend {
-	return floats.ScaleTo(make(blend, len(l.sliders)), 1/floats.Sum(l.sliders), l.sliders)
+func (l *live) blend() gait.Blend {
+	return floats.ScaleTo(make(gait.Blend, len(l.sliders)), 1/floats.Sum(l.sliders), l.sliders)
 }
 
-func (l *live) perform(style blend) *performer {
-	p := &performer{l.newWalker(style), scene.NewActor(l.skeleton, l.body, 0, l.frameTime), l.skeleton.Rest()}
+func (l *live) perform(style gait.Blend) *performer {
+	p := &performer{l.newWalker(style), scene.NewActor(l.skeleton, l.body, 0, gait.FrameTime), l.skeleton.Rest()}
 	p.step()
 	return p
 }
@@ -113,32 +109,14 @@ func (l *live) name(i int) string {
 	if l.all {
 		return l.styles[i]
 	}
-	weights := l.blend()
-	var order []int
-	for style, weight := range weights {
-		if weight > 0 {
-			order = append(order, style)
-		}
-	}
-	if len(order) == 1 {
-		return l.styles[order[0]]
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
-	var parts []string
-	for _, style := range order[:min(len(order), 3)] {
-		parts = append(parts, fmt.Sprintf("%.0f%% %s", 100*weights[style], l.styles[style]))
-	}
-	if len(order) > len(parts) {
-		parts = append(parts, fmt.Sprintf("%d more", len(order)-len(parts)))
-	}
-	return strings.Join(parts, " + ")
+	return scene.BlendName(l.styles, l.blend())
 }
 
 func (l *live) advance(a *app, seconds float64) {
 	if l.paused {
 		return
 	}
-	for l.behind += seconds; l.behind >= l.frameTime; l.behind -= l.frameTime {
+	for l.behind += seconds; l.behind >= gait.FrameTime; l.behind -= gait.FrameTime {
 		l.followKeys(a)
 		l.step()
 		l.record(a)
@@ -157,14 +135,14 @@ func (l *live) step() {
 func (l *live) watched() int { return min(floats.MaxIdx(l.sliders), len(l.onStage())-1) }
 
 func (l *live) pose() {
-	for range int(scene.Memory / l.frameTime) {
+	for range int(scene.Memory / gait.FrameTime) {
 		l.step()
 	}
 }
 
 // followKeys turns for as long as a key is held.
 func (l *live) followKeys(a *app) {
-	l.tapLeft -= l.frameTime
+	l.tapLeft -= gait.FrameTime
 	switch toLeft, toRight := a.held[keyLeft], a.held[keyRight]; {
 	case !l.keyed:
 	case toLeft && !toRight:
@@ -209,10 +187,13 @@ func (l *live) setStyle(a *app, sliders []float64) {
 }
 
 func (l *live) showAll(a *app, all bool) {
-	if all == l.all {
-		return
+	if all != l.all {
+		_ = l.finish(a) // Other walkers make other recordings. A failure is shown, and tried again later.
+		l.setAll(all)
 	}
-	_ = l.finish(a) // Other walkers make other recordings. A failure is shown, and tried again later.
+}
+
+func (l *live) setAll(all bool) {
 	for style := len(l.troupe); all && style < min(len(l.styles), render.MaxTracks); style++ {
 		l.troupe = append(l.troupe, l.perform(l.only(style)))
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/mocap/gait"
 	"example.com/mocap/internal/series"
 	"example.com/mocap/render/internal/scene"
 )
@@ -19,7 +20,7 @@ func (l *live) draw(a *app) image.Rectangle {
 	stage := a.drawHelp(image.Rect(strip.Min.X, 0, a.size.X, strip.Min.Y))
 	performers := l.onStage()
 	cells := a.stage(stage, len(performers), func(i int) (*scene.Actor, float64, string) {
-		return performers[i].actor, l.behind / l.frameTime, l.name(i)
+		return performers[i].actor, l.behind / gait.FrameTime, l.name(i)
 	})
 	for i, cell := range cells {
 		if l.all {
@@ -35,8 +36,11 @@ func (l *live) draw(a *app) image.Rectangle {
 	l.drawSteering(a, steering)
 
 	a.panel(strip, nil)
-	a.heading(strip.Min.Add(image.Pt(a.px(18), a.px(16))), strip.Max.X-a.px(18), "HIDDEN UNITS",
-		fmt.Sprintf("%d units across, the last %.1f s down", len(performers[0].Hidden()), activityFrames*l.frameTime))
+	remark := fmt.Sprintf("%d units across, the last %.1f s down", len(performers[0].Hidden()), activityFrames*gait.FrameTime)
+	if l.all {
+		remark = l.name(l.watched()) + ": " + remark
+	}
+	a.heading(strip.Min.Add(image.Pt(a.px(18), a.px(16))), strip.Max.X-a.px(18), "HIDDEN UNITS", remark)
 	l.activity.draw(a, image.Rect(strip.Min.X+a.px(18), strip.Min.Y+a.px(30), strip.Max.X-a.px(18), strip.Max.Y-a.px(10)))
 
 	if l.recording {

@@ -33,15 +33,15 @@ func newPainter(gl *gls.GLS) (*painter, error) {
 	for name, program := range map[string]**gls.Program{"floor": &p.floor, "decal": &p.decal, "solid": &p.solid, "sprite": &p.sprite} {
 		*program = gl.NewProgram()
 		for stage, files := range map[uint32][]string{gls.VERTEX_SHADER: {"quad.vert"}, gls.FRAGMENT_SHADER: {"common.frag", name + ".frag"}} {
-			source := "#version 330 core\n"
+			source := []byte("#version 330 core\n")
 			for _, file := range files {
 				text, err := shaders.ReadFile("shaders/" + file)
 				if err != nil {
 					return nil, err
 				}
-				source += string(text)
+				source = append(source, text...)
 			}
-			(*program).AddShader(stage, source)
+			(*program).AddShader(stage, string(source))
 		}
 		if err := (*program).Build(); err != nil {
 			return nil, err

@@ -3,6 +3,7 @@ package viewer
 import (
 	"fmt"
 
+	"example.com/mocap/gait"
 	"example.com/mocap/internal/safefile"
 	"example.com/mocap/mocap"
 	"example.com/mocap/skeleton"
@@ -27,7 +28,7 @@ func (l *live) toggleRecording(a *app) {
 		return
 	}
 	for i := range l.onStage() {
-		l.takes = append(l.takes, take{l.name(i), &skeleton.Clip{Skeleton: l.skeleton, FrameTime: l.frameTime}})
+		l.takes = append(l.takes, take{l.name(i), &skeleton.Clip{Skeleton: l.skeleton, FrameTime: gait.FrameTime}})
 	}
 	l.recording = true
 	l.record(a)

@@ -19,6 +19,9 @@ import (
 	"io"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/mocap/gait"
 	"example.com/mocap/internal/safefile"
 	"example.com/mocap/render"
 )
@@ -40,6 +43,39 @@ type Options struct {
 }
 
 var smallest = image.Pt(640, 400)
+
+// Start says how a live model begins. The zero value is its first style, alone.
+type Start struct {
+	gait.WalkOptions
+	All bool // every style side by side
+}
+
+// Live runs a model until the window is closed or ctx is done. A recording that
+// is still running is then saved.
+func Live(ctx context.Context, model *gait.Model, start Start, o Options) error {
+	show, err := modelShow(model, start)
+	if err != nil {
+		return err
+	}
+	return run(ctx, show, o)
+}
+
+func modelShow(model *gait.Model, start Start) (*live, error) {
+	c := cast{model.Skeleton, model.Body, model.Styles(), func(style gait.Blend) walker {
+		options := start.WalkOptions
+		options.Style = style
+		start.Seed++ // So that no two walk in step.
+		return model.NewWalker(options)
+	}}
+	if s := start.Style; s != nil && (len(s) != len(c.styles) || !(floats.Sum(s) > 0 && floats.Min(s) >= 0)) {
+		return nil, fmt.Errorf("the style needs %d weights, none negative and not all 0", len(c.styles))
+	}
+	show := newLive(c, start.Style)
+	if start.All {
+		show.setAll(true)
+	}
+	return show, nil
+}
 
 // Play shows clips side by side until the window is closed or ctx is done.
 func Play(ctx context.Context, clips []render.Clip, o Options) error {

@@ -1,8 +1,11 @@
 package scene
 
 import (
+	"cmp"
+	"fmt"
 	"image"
 	"image/color"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -94,3 +97,25 @@ func (p *Picture) Label(t *Typesetter, view image.Rectangle, text string, size i
 
 // LabelSize returns the size of letters that suits a view.
 func LabelSize(view image.Rectangle) int { return max(10, min(view.Dy()/24+2, view.Dx()/12)) }
+
+// BlendName returns the label of a blend of styles whose weights sum to 1.
+func BlendName(styles []string, weights []float64) string {
+	var order []int
+	for style, weight := range weights {
+		if weight > 0 {
+			order = append(order, style)
+		}
+	}
+	if len(order) == 1 {
+		return styles[order[0]]
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
+	var parts []string
+	for _, style := range order[:min(len(order), 3)] {
+		parts = append(parts, fmt.Sprintf("%.0f%% %s", 100*weights[style], styles[style]))
+	}
+	if len(order) > len(parts) {
+		parts = append(parts, fmt.Sprintf("%d more", len(order)-len(parts)))
+	}
+	return strings.Join(parts, " + ")
+}
