@@ -45,7 +45,7 @@ model:
 		--credit "The data used in this project was obtained from mocap.cs.cmu.edu. The database was created with funding from NSF EIA-0196217."
 
 .PHONY: demo pictures test-window bench-window
-XVFB = xvfb-run -a -s '-screen 0 1920x1200x24' env MOCAP_TEST_WINDOW=1
+XVFB = xvfb-run -a -s '-screen 0 1920x1200x24 -noreset' env MOCAP_TEST_WINDOW=1
 
 # Writes walk.bvh and walk.gif, then opens the window or says why it cannot.
 demo:

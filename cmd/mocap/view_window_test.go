@@ -154,7 +154,7 @@ func TestWindowSteersAndRecords(t *testing.T) {
 	w.awaitTitle("normal")
 	w.do("key 1")
 	w.awaitTitle("cat")
-	w.drag(image.Pt(130, 83), image.Pt(260, 83)) // the second style's slider
+	w.drag(image.Pt(130, 83), image.Pt(280, 83)) // the second style's slider
 	w.awaitTitle("50% cat + 50% chicken")
 	w.do("key 7")
 	w.awaitTitle("normal")

@@ -108,16 +108,16 @@ func TestGaitMeasuresIgnoreTheFilesLayout(t *testing.T) {
 	}
 }
 
-func TestUnitsAreSortedByPhase(t *testing.T) {
-	// Unit u peaks (7u mod 10) tenths of the way through each stride of 30 frames.
-	activity := make([][]float32, 61)
-	for frame := range activity {
-		for unit := range 10 {
-			activity[frame] = append(activity[frame], float32(0.5+0.5*math.Cos(2*math.Pi*(float64(frame)/30-(float64(7*unit%10)+0.5)/10))))
-		}
+func TestLikeUnitsAreNeighbours(t *testing.T) {
+	// Units 0, 3 and 5 follow one wave and 1 and 4 another; 2 is stuck.
+	var activity [][]float32
+	for frame := range 60 {
+		a, b := float32(math.Sin(float64(frame))), float32(math.Sin(0.3*float64(frame)))
+		activity = append(activity, []float32{a, b, 1, a + 0.1*b, b / 2, a + 0.3*b})
 	}
-	if got, want := strideOrder(activity, []stance{{0, 18}, {30, 48}, {60, 61}}), []int{0, 3, 6, 9, 2, 5, 8, 1, 4, 7}; !slices.Equal(got, want) {
-		t.Errorf("order %v, want %v", got, want)
+	got := likeOrder(activity)
+	if slices.Sort(got[3:5]); !slices.Equal(got, []int{0, 3, 5, 1, 4, 2}) {
+		t.Errorf("order %v", got)
 	}
 }
 

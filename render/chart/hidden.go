@@ -1,13 +1,14 @@
 package chart
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"math"
-	"math/cmplx"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/text"
@@ -23,7 +24,7 @@ import (
 const maxHiddenSeconds = 120
 
 // Hidden plots a model's top hidden layer through a walk that follows cues, under
-// the footfalls. Units are sorted by when in the stride they are most active.
+// the footfalls. Units that act alike are put next to each other.
 func Hidden(model *gait.Model, cues []gait.Cue, seconds float64, seed uint64) (*Chart, error) {
 	if !(seconds > 0 && seconds <= maxHiddenSeconds) {
 		return nil, fmt.Errorf("hidden activity is plotted for up to %d seconds, not %g", maxHiddenSeconds, seconds)
@@ -31,15 +32,15 @@ func Hidden(model *gait.Model, cues []gait.Cue, seconds float64, seed uint64) (*
 	walker, pose := model.NewWalker(gait.WalkOptions{Seed: seed}), model.Skeleton.Rest()
 	walker.Schedule(cues)
 	const frameTime = gait.FrameTime
-	frames := max(1, int(math.Round(seconds/frameTime)))
+	frames := max(2, int(math.Round(seconds/frameTime)))
 	activity, contacts := make([][]float32, frames), make([][2]bool, frames)
 	for frame := range frames {
 		walker.Next(pose)
 		activity[frame], contacts[frame] = slices.Clone(walker.Hidden()), walker.Planted()
 	}
-	order := strideOrder(activity, stances(contacts, 0, frameTime))
+	order := likeOrder(activity)
 	units := float64(len(order))
-	p := newPanel("", "seconds", "hidden unit, by its place in the stride")
+	p := newPanel("", "seconds", "hidden units, with like beside like")
 	p.Add(plotter.NewImage(heatMap(activity, order), 0, 0, seconds, units))
 	for side := range 2 {
 		low := units * (1.05 - 0.03*float64(side))
@@ -62,33 +63,43 @@ func Hidden(model *gait.Model, cues []gait.Cue, seconds float64, seed uint64) (*
 		entry{"unit on", scene.Ink}, entry{"left foot planted", scene.Left}, entry{"right foot planted", scene.Right}), nil
 }
 
-// strideOrder returns the units in order of the phase at which they peak, where
-// a stride runs from one landing of a foot to its next.
-func strideOrder(activity [][]float32, steps []stance) []int {
-	peaks, order := make([]complex128, len(activity[0])), make([]int, len(activity[0]))
-	for i := 1; i < len(steps); i++ {
-		from, to := steps[i-1].start, steps[i].start
-		for frame := from; frame < to; frame++ {
-			// Turned by half, since cmplx.Phase starts at −π.
-			phase := cmplx.Rect(1, 2*math.Pi*float64(frame-from)/float64(to-from)-math.Pi)
-			for unit, value := range activity[frame] {
-				peaks[unit] += complex(float64(value), 0) * phase
-			}
+// likeOrder returns the units in a chain: each is, of those left, the one that is
+// most correlated with the last few.
+func likeOrder(activity [][]float32) []int {
+	units := len(activity[0])
+	values := mat.NewDense(len(activity), units, nil)
+	for frame, hidden := range activity {
+		for unit, value := range hidden {
+			values.Set(frame, unit, float64(value))
 		}
 	}
-	for unit := range order {
-		order[unit] = unit
+	var correlation mat.SymDense
+	stat.CorrelationMatrix(&correlation, values, nil)
+	order, likeness := make([]int, units), make([]float64, units)
+	for i := range order {
+		order[i] = floats.MaxIdx(likeness)
+		for unit := range likeness {
+			r := correlation.At(order[i], unit)
+			if !(math.Abs(r) < 2) { // A unit that never changes is like no other.
+				r = -1
+			}
+			likeness[unit] = 0.9*likeness[unit] + r
+		}
+		likeness[order[i]] = math.Inf(-1)
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(cmplx.Phase(peaks[a]), cmplx.Phase(peaks[b])) })
 	return order
 }
 
 // heatMap has a column for each frame, and the first unit in order at the bottom.
 func heatMap(activity [][]float32, order []int) image.Image {
+	top := float32(1) // Rectified units may go higher.
+	for _, hidden := range activity {
+		top = max(top, slices.Max(hidden))
+	}
 	img := image.NewNRGBA(image.Rect(0, 0, len(activity), len(order)))
 	for x, hidden := range activity {
 		for i, unit := range order {
-			img.SetNRGBA(x, len(order)-1-i, scene.Mix(scene.Sky, scene.Ink, float64(max(0, min(1, hidden[unit])))))
+			img.SetNRGBA(x, len(order)-1-i, scene.Mix(scene.Sky, scene.Ink, float64(max(0, hidden[unit]/top))))
 		}
 	}
 	return img

@@ -3,6 +3,7 @@ package chart
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -37,7 +38,13 @@ func Learning(paths, names []string) (*Chart, error) {
 			legend = append(legend, e)
 		}
 	}
-	p.X.Min, p.Y.Min, p.Y.Max = 0, 0, 1.04*p.Y.Max
+	p.X.Min = 0
+	// The first steep fall would flatten all that follows on a linear scale.
+	if p.Y.Min > 0 && p.Y.Max > 10*p.Y.Min {
+		p.Y.Scale, p.Y.Tick.Marker, p.Y.Min, p.Y.Max = plot.LogScale{}, plot.TickerFunc(logTicks), p.Y.Min/1.2, p.Y.Max*1.2
+	} else {
+		p.Y.Min, p.Y.Max = 0, 1.04*p.Y.Max
+	}
 	return newChart("Learning curve", 720, 420, [][]*plot.Plot{{p}}, legend...), nil
 }
 
@@ -51,4 +58,16 @@ func byLayer(curve []modelfile.Point) []plotter.XYs {
 		*last = append(*last, plotter.XY{X: float64(point.Step), Y: point.Error})
 	}
 	return layers
+}
+
+// logTicks marks 1, 2 and 5 times each power of ten, or over a wide range only 1.
+func logTicks(low, high float64) (ticks []plot.Tick) {
+	for power := math.Floor(math.Log10(low)); power <= min(math.Log10(high), 308); power++ {
+		for _, multiple := range []float64{1, 2, 5} {
+			if value := multiple * math.Pow(10, power); value >= low && value <= high && (multiple == 1 || high < 1e4*low) {
+				ticks = append(ticks, plot.Tick{Value: value, Label: fmt.Sprintf("%.3g", value)})
+			}
+		}
+	}
+	return ticks
 }

@@ -15,7 +15,7 @@ import (
 const rowHeight = 30 // points
 
 func (l *live) draw(a *app) image.Rectangle {
-	side := image.Rect(0, 0, a.px(264), a.size.Y)
+	side := image.Rect(0, 0, a.px(288), a.size.Y)
 	strip := image.Rect(side.Max.X+1, a.size.Y-a.px(88), a.size.X, a.size.Y)
 	stage := a.drawHelp(image.Rect(strip.Min.X, 0, a.size.X, strip.Min.Y))
 	performers := l.onStage()
@@ -61,7 +61,7 @@ func (u *ui) heading(at image.Point, x int, name, remark string) {
 // adds its value.
 func (u *ui) row(area image.Rectangle, i int, value string) image.Rectangle {
 	y := area.Min.Y + u.px(20+i*rowHeight)
-	slider := image.Rect(area.Min.X+u.px(108), y, area.Max.X-u.px(48), y+u.px(rowHeight))
+	slider := image.Rect(area.Min.X+u.px(108), y, area.Max.X-u.px(44), y+u.px(rowHeight))
 	u.text(value, 12, image.Pt(area.Max.X, middle(slider).Y), right, scene.Muted)
 	return slider
 }
@@ -78,7 +78,7 @@ func (l *live) drawStyles(a *app, area image.Rectangle) {
 	for i := range rows {
 		style := first + i
 		value, tint, ink, face, digit := "", scene.DarkTile, scene.Muted, scene.LightTile, scene.Muted
-		if weights[style] > 0 {
+		if weights[style] > 0 && !l.all {
 			value, tint, ink, face, digit = fmt.Sprintf("%.0f%%", 100*weights[style]), scene.Right, scene.Ink, scene.Right, scene.Paper
 		}
 		slider := a.row(area, i, value)

@@ -97,8 +97,10 @@ func newCamera(rect image.Rectangle, orbit Orbit, focus vec, heading float64) ca
 func (c *camera) view() View {
 	tiles := func(v vec) [2]float64 { return [2]float64{v.X / tileSize, v.Z / tileSize} }
 	origin := tiles(c.eye)
+	// In a narrow view, far tiles are only clutter behind the figure.
+	aspect := min(float64(c.rect.Dx())/float64(max(c.rect.Dy(), 1)), 2)
 	return View{
-		Rect: c.rect, Lens: c.Lens, FogStart: c.distance, FogEnd: c.distance*2 + 6,
+		Rect: c.rect, Lens: c.Lens, FogStart: c.distance, FogEnd: c.distance * (1.5 + 0.7*aspect),
 		TileOrigin: [2]float64{math.Mod(origin[0], 2), math.Mod(origin[1], 2)}, TileRight: tiles(c.right), TileAhead: tiles(c.ahead),
 	}
 }

@@ -22,7 +22,7 @@ var (
 	Ink       = color.NRGBA{30, 37, 52, 255}
 	Muted     = color.NRGBA{104, 114, 134, 255}
 	Paper     = color.NRGBA{255, 255, 255, 255}
-	Trunk     = color.NRGBA{112, 124, 148, 255}
+	Trunk     = color.NRGBA{126, 138, 162, 255}
 	Left      = color.NRGBA{255, 138, 48, 255}
 	Right     = color.NRGBA{44, 140, 240, 255}
 )
