@@ -188,11 +188,18 @@ func (c *Captures) encode(clip *skeleton.Clip, style int) []*run {
 				break
 			}
 			motion := c.codec.Motion(stream)
-			if from, to := motion.Moving(); to-from >= minFrames {
-				motion = motion.Slice(from, to)
+			from, to := motion.Moving()
+			if to-from < minFrames {
+				from, to = 0, motion.Frames()
 			}
+			motion = motion.Slice(from, to)
 			motion.Level()
-			runs = append(runs, newRun(motion, style))
+			r := newRun(motion, style)
+			if r.repeat = i > 0; !r.repeat {
+				moving := part.Slice(from*part.Frames()/stream.Frames, to*part.Frames()/stream.Frames)
+				r.jerk = newGauge(clip.Skeleton, c.codec.Body).capturedJerk(moving, plentyFrames/float64(c.frames))
+			}
+			runs = append(runs, r)
 		}
 	}
 	return runs

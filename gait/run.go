@@ -32,6 +32,9 @@ type run struct {
 	rows  kernel.Matrix // nextTempo is not yet divided by the cadence, which is the style's
 	phase []float64     // nil if there is no full stride
 	guide []float64
+
+	repeat bool    // it is an earlier run again, sampled at other instants
+	jerk   float64 // of the take, before it was filtered; 0 in a repeat
 }
 
 func newRun(m *mocap.Motion, style int) *run {

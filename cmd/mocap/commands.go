@@ -9,6 +9,7 @@ func commands() []*cli.Command {
 		demoCommand(),
 		trainCommand(),
 		generateCommand(),
+		evalCommand(),
 
 		// Reading and writing files.
 		infoCommand(),

@@ -74,7 +74,7 @@ func train(c *cli.Context) error {
 		return err
 	}
 	notef(c, "wrote %s in %.1f s", output, time.Since(start).Seconds())
-	return nil
+	return printScores(c, trainer.Model(), captures)
 }
 
 // loadCaptures reads inputs as clipFlags and --style say.
