@@ -9,26 +9,153 @@
 TEXT ·tileAVX2(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ tile_a(AX), R9
-	MOVQ tile_aStride(AX), SI
-	SHLQ $2, SI
-	MOVQ R9, R10
-	ADDQ SI, R10
-	MOVQ R10, R11
-	ADDQ SI, R11
-	MOVQ R11, R12
-	ADDQ SI, R12
 	MOVQ tile_aStep(AX), SI
 	SHLQ $2, SI
 	MOVQ tile_b(AX), CX
+	MOVQ tile_depth(AX), BX
+	MOVQ tile_twin(AX), DI
+	CMPQ DI, $1
+	JLT single
+	SHLQ $2, DI
+	ADDQ CX, DI
+	MOVQ tile_cols(AX), DX
+	CMPQ DX, $41
+	JLT narrower1
+	XORQ DX, DX
+	VXORPS Y6, Y6, Y0
+	VXORPS Y6, Y6, Y1
+	VXORPS Y6, Y6, Y2
+	VXORPS Y6, Y6, Y3
+	VXORPS Y6, Y6, Y4
+	VXORPS Y6, Y6, Y5
+	PCALIGN $32
+sum1x6_2:
+	VMOVUPS 0(CX), Y6
+	VMOVUPS 32(CX), Y7
+	VMOVUPS 64(CX), Y8
+	VMOVUPS 0(DI), Y9
+	VMOVUPS 32(DI), Y10
+	VMOVUPS 64(DI), Y11
+	VBROADCASTSS (R9)(DX*1), Y12
+	VFMADD231PS Y12, Y6, Y0
+	VFMADD231PS Y12, Y7, Y1
+	VFMADD231PS Y12, Y8, Y2
+	VFMADD231PS Y12, Y9, Y3
+	VFMADD231PS Y12, Y10, Y4
+	VFMADD231PS Y12, Y11, Y5
+	ADDQ $96, CX
+	ADDQ $96, DI
+	ADDQ SI, DX
+	DECQ BX
+	JNE sum1x6_2
+	MOVQ tile_dst(AX), BX
+	MOVQ tile_add(AX), DX
+	MOVQ tile_dstStride(AX), CX
+	MOVQ tile_addStride(AX), SI
+	SHLQ $2, CX
+	SHLQ $2, SI
+	MOVQ tile_cols(AX), DI
+	ADDQ $-40, DI
+	LEAQ table<>+32(SB), R15
+	NEGQ DI
+	VMOVUPS (R15)(DI*4), Y15
+	NEGQ DI
+	VMOVUPS 0(DX), Y6
+	VADDPS Y6, Y0, Y0
+	VMOVUPS 32(DX), Y6
+	VADDPS Y6, Y1, Y1
+	VMOVUPS 64(DX), Y6
+	VADDPS Y6, Y2, Y2
+	VMOVUPS 96(DX), Y6
+	VADDPS Y6, Y3, Y3
+	VMOVUPS 128(DX), Y6
+	VADDPS Y6, Y4, Y4
+	VMASKMOVPS 160(DX), Y15, Y6
+	VADDPS Y6, Y5, Y5
+	VMOVUPS Y0, 0(BX)
+	VMOVUPS Y1, 32(BX)
+	VMOVUPS Y2, 64(BX)
+	VMOVUPS Y3, 96(BX)
+	VMOVUPS Y4, 128(BX)
+	CMPQ DI, $8
+	JLT 3(PC)
+	VMOVUPS Y5, 160(BX)
+	JMP 2(PC)
+	VMASKMOVPS Y5, Y15, 160(BX)
+	VZEROUPPER
+	RET
+narrower1:
+	CMPQ DX, $25
+	JLT narrower3
+	XORQ DX, DX
+	VXORPS Y4, Y4, Y0
+	VXORPS Y4, Y4, Y1
+	VXORPS Y4, Y4, Y2
+	VXORPS Y4, Y4, Y3
+	PCALIGN $32
+sum1x4_4:
+	VMOVUPS 0(CX), Y4
+	VMOVUPS 32(CX), Y5
+	VMOVUPS 0(DI), Y6
+	VMOVUPS 32(DI), Y7
+	VBROADCASTSS (R9)(DX*1), Y8
+	VFMADD231PS Y8, Y4, Y0
+	VFMADD231PS Y8, Y5, Y1
+	VFMADD231PS Y8, Y6, Y2
+	VFMADD231PS Y8, Y7, Y3
+	ADDQ $64, CX
+	ADDQ $64, DI
+	ADDQ SI, DX
+	DECQ BX
+	JNE sum1x4_4
+	MOVQ tile_dst(AX), BX
+	MOVQ tile_add(AX), DX
+	MOVQ tile_dstStride(AX), CX
+	MOVQ tile_addStride(AX), SI
+	SHLQ $2, CX
+	SHLQ $2, SI
+	MOVQ tile_cols(AX), DI
+	ADDQ $-24, DI
+	LEAQ table<>+32(SB), R15
+	NEGQ DI
+	VMOVUPS (R15)(DI*4), Y15
+	NEGQ DI
+	VMOVUPS 0(DX), Y4
+	VADDPS Y4, Y0, Y0
+	VMOVUPS 32(DX), Y4
+	VADDPS Y4, Y1, Y1
+	VMOVUPS 64(DX), Y4
+	VADDPS Y4, Y2, Y2
+	VMASKMOVPS 96(DX), Y15, Y4
+	VADDPS Y4, Y3, Y3
+	VMOVUPS Y0, 0(BX)
+	VMOVUPS Y1, 32(BX)
+	VMOVUPS Y2, 64(BX)
+	CMPQ DI, $8
+	JLT 3(PC)
+	VMOVUPS Y3, 96(BX)
+	JMP 2(PC)
+	VMASKMOVPS Y3, Y15, 96(BX)
+	VZEROUPPER
+	RET
+narrower3:
+single:
+	MOVQ tile_aStride(AX), DX
+	SHLQ $2, DX
+	MOVQ R9, R10
+	ADDQ DX, R10
+	MOVQ R10, R11
+	ADDQ DX, R11
+	MOVQ R11, R12
+	ADDQ DX, R12
 	MOVQ tile_ahead(AX), DI
 	MOVQ tile_aheadStep(AX), R8
-	MOVQ tile_depth(AX), BX
 	MOVQ tile_cols(AX), DX
 	CMPQ DX, $17
-	JLT narrower1
+	JLT narrower5
 	MOVQ tile_rows(AX), DX
 	CMPQ DX, $4
-	JLT shorter2
+	JLT shorter6
 	XORQ DX, DX
 	VXORPS Y12, Y12, Y0
 	VXORPS Y12, Y12, Y1
@@ -43,7 +170,7 @@ TEXT ·tileAVX2(SB), NOSPLIT, $0-8
 	VXORPS Y12, Y12, Y10
 	VXORPS Y12, Y12, Y11
 	PCALIGN $32
-sum4x3:
+sum4x3_7:
 	VMOVUPS 0(CX), Y12
 	VMOVUPS 32(CX), Y13
 	VMOVUPS 64(CX), Y14
@@ -68,7 +195,7 @@ sum4x3:
 	ADDQ $96, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum4x3
+	JNE sum4x3_7
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -141,9 +268,9 @@ sum4x3:
 	VMASKMOVPS Y11, Y15, 64(BX)
 	VZEROUPPER
 	RET
-shorter2:
+shorter6:
 	CMPQ DX, $3
-	JLT shorter3
+	JLT shorter8
 	XORQ DX, DX
 	VXORPS Y9, Y9, Y0
 	VXORPS Y9, Y9, Y1
@@ -155,7 +282,7 @@ shorter2:
 	VXORPS Y9, Y9, Y7
 	VXORPS Y9, Y9, Y8
 	PCALIGN $32
-sum3x3:
+sum3x3_9:
 	VMOVUPS 0(CX), Y9
 	VMOVUPS 32(CX), Y10
 	VMOVUPS 64(CX), Y11
@@ -176,7 +303,7 @@ sum3x3:
 	ADDQ $96, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum3x3
+	JNE sum3x3_9
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -234,9 +361,9 @@ sum3x3:
 	VMASKMOVPS Y8, Y15, 64(BX)
 	VZEROUPPER
 	RET
-shorter3:
+shorter8:
 	CMPQ DX, $2
-	JLT shorter4
+	JLT shorter10
 	XORQ DX, DX
 	VXORPS Y6, Y6, Y0
 	VXORPS Y6, Y6, Y1
@@ -245,7 +372,7 @@ shorter3:
 	VXORPS Y6, Y6, Y4
 	VXORPS Y6, Y6, Y5
 	PCALIGN $32
-sum2x3:
+sum2x3_11:
 	VMOVUPS 0(CX), Y6
 	VMOVUPS 32(CX), Y7
 	VMOVUPS 64(CX), Y8
@@ -260,7 +387,7 @@ sum2x3:
 	ADDQ $96, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum2x3
+	JNE sum2x3_11
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -303,13 +430,13 @@ sum2x3:
 	VMASKMOVPS Y5, Y15, 64(BX)
 	VZEROUPPER
 	RET
-shorter4:
+shorter10:
 	XORQ DX, DX
 	VXORPS Y3, Y3, Y0
 	VXORPS Y3, Y3, Y1
 	VXORPS Y3, Y3, Y2
 	PCALIGN $32
-sum1x3:
+sum1x3_13:
 	VMOVUPS 0(CX), Y3
 	VMOVUPS 32(CX), Y4
 	VMOVUPS 64(CX), Y5
@@ -320,7 +447,7 @@ sum1x3:
 	ADDQ $96, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum1x3
+	JNE sum1x3_13
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -348,14 +475,14 @@ sum1x3:
 	VMASKMOVPS Y2, Y15, 64(BX)
 	VZEROUPPER
 	RET
-shorter5:
-narrower1:
+shorter12:
+narrower5:
 	MOVQ tile_cols(AX), DX
 	CMPQ DX, $9
-	JLT narrower6
+	JLT narrower14
 	MOVQ tile_rows(AX), DX
 	CMPQ DX, $4
-	JLT shorter7
+	JLT shorter15
 	XORQ DX, DX
 	VXORPS Y8, Y8, Y0
 	VXORPS Y8, Y8, Y1
@@ -366,7 +493,7 @@ narrower1:
 	VXORPS Y8, Y8, Y6
 	VXORPS Y8, Y8, Y7
 	PCALIGN $32
-sum4x2:
+sum4x2_16:
 	VMOVUPS 0(CX), Y8
 	VMOVUPS 32(CX), Y9
 	VBROADCASTSS (R9)(DX*1), Y10
@@ -386,7 +513,7 @@ sum4x2:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum4x2
+	JNE sum4x2_16
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -447,9 +574,9 @@ sum4x2:
 	VMASKMOVPS Y7, Y15, 32(BX)
 	VZEROUPPER
 	RET
-shorter7:
+shorter15:
 	CMPQ DX, $3
-	JLT shorter8
+	JLT shorter17
 	XORQ DX, DX
 	VXORPS Y6, Y6, Y0
 	VXORPS Y6, Y6, Y1
@@ -458,7 +585,7 @@ shorter7:
 	VXORPS Y6, Y6, Y4
 	VXORPS Y6, Y6, Y5
 	PCALIGN $32
-sum3x2:
+sum3x2_18:
 	VMOVUPS 0(CX), Y6
 	VMOVUPS 32(CX), Y7
 	VBROADCASTSS (R9)(DX*1), Y8
@@ -475,7 +602,7 @@ sum3x2:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum3x2
+	JNE sum3x2_18
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -524,16 +651,16 @@ sum3x2:
 	VMASKMOVPS Y5, Y15, 32(BX)
 	VZEROUPPER
 	RET
-shorter8:
+shorter17:
 	CMPQ DX, $2
-	JLT shorter9
+	JLT shorter19
 	XORQ DX, DX
 	VXORPS Y4, Y4, Y0
 	VXORPS Y4, Y4, Y1
 	VXORPS Y4, Y4, Y2
 	VXORPS Y4, Y4, Y3
 	PCALIGN $32
-sum2x2:
+sum2x2_20:
 	VMOVUPS 0(CX), Y4
 	VMOVUPS 32(CX), Y5
 	VBROADCASTSS (R9)(DX*1), Y6
@@ -545,7 +672,7 @@ sum2x2:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum2x2
+	JNE sum2x2_20
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -582,12 +709,12 @@ sum2x2:
 	VMASKMOVPS Y3, Y15, 32(BX)
 	VZEROUPPER
 	RET
-shorter9:
+shorter19:
 	XORQ DX, DX
 	VXORPS Y2, Y2, Y0
 	VXORPS Y2, Y2, Y1
 	PCALIGN $32
-sum1x2:
+sum1x2_22:
 	VMOVUPS 0(CX), Y2
 	VMOVUPS 32(CX), Y3
 	VBROADCASTSS (R9)(DX*1), Y4
@@ -596,7 +723,7 @@ sum1x2:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum1x2
+	JNE sum1x2_22
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -621,18 +748,18 @@ sum1x2:
 	VMASKMOVPS Y1, Y15, 32(BX)
 	VZEROUPPER
 	RET
-shorter10:
-narrower6:
+shorter21:
+narrower14:
 	MOVQ tile_rows(AX), DX
 	CMPQ DX, $4
-	JLT shorter12
+	JLT shorter24
 	XORQ DX, DX
 	VXORPS Y4, Y4, Y0
 	VXORPS Y4, Y4, Y1
 	VXORPS Y4, Y4, Y2
 	VXORPS Y4, Y4, Y3
 	PCALIGN $32
-sum4x1:
+sum4x1_25:
 	VMOVUPS 0(CX), Y4
 	VBROADCASTSS (R9)(DX*1), Y5
 	VFMADD231PS Y5, Y4, Y0
@@ -647,7 +774,7 @@ sum4x1:
 	ADDQ $32, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum4x1
+	JNE sum4x1_25
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -696,15 +823,15 @@ sum4x1:
 	VMASKMOVPS Y3, Y15, 0(BX)
 	VZEROUPPER
 	RET
-shorter12:
+shorter24:
 	CMPQ DX, $3
-	JLT shorter13
+	JLT shorter26
 	XORQ DX, DX
 	VXORPS Y3, Y3, Y0
 	VXORPS Y3, Y3, Y1
 	VXORPS Y3, Y3, Y2
 	PCALIGN $32
-sum3x1:
+sum3x1_27:
 	VMOVUPS 0(CX), Y3
 	VBROADCASTSS (R9)(DX*1), Y4
 	VFMADD231PS Y4, Y3, Y0
@@ -717,7 +844,7 @@ sum3x1:
 	ADDQ $32, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum3x1
+	JNE sum3x1_27
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -757,14 +884,14 @@ sum3x1:
 	VMASKMOVPS Y2, Y15, 0(BX)
 	VZEROUPPER
 	RET
-shorter13:
+shorter26:
 	CMPQ DX, $2
-	JLT shorter14
+	JLT shorter28
 	XORQ DX, DX
 	VXORPS Y2, Y2, Y0
 	VXORPS Y2, Y2, Y1
 	PCALIGN $32
-sum2x1:
+sum2x1_29:
 	VMOVUPS 0(CX), Y2
 	VBROADCASTSS (R9)(DX*1), Y3
 	VFMADD231PS Y3, Y2, Y0
@@ -773,7 +900,7 @@ sum2x1:
 	ADDQ $32, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum2x1
+	JNE sum2x1_29
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -804,18 +931,18 @@ sum2x1:
 	VMASKMOVPS Y1, Y15, 0(BX)
 	VZEROUPPER
 	RET
-shorter14:
+shorter28:
 	XORQ DX, DX
 	VXORPS Y1, Y1, Y0
 	PCALIGN $32
-sum1x1:
+sum1x1_31:
 	VMOVUPS 0(CX), Y1
 	VBROADCASTSS (R9)(DX*1), Y2
 	VFMADD231PS Y2, Y1, Y0
 	ADDQ $32, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum1x1
+	JNE sum1x1_31
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -837,8 +964,8 @@ sum1x1:
 	VMASKMOVPS Y0, Y15, 0(BX)
 	VZEROUPPER
 	RET
-shorter15:
-narrower11:
+shorter30:
+narrower23:
 	VZEROUPPER
 	RET
 

@@ -9,30 +9,220 @@
 TEXT ·tileAVX512(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ tile_a(AX), R9
-	MOVQ tile_aStride(AX), SI
-	SHLQ $2, SI
-	MOVQ R9, R10
-	ADDQ SI, R10
-	MOVQ R10, R11
-	ADDQ SI, R11
-	MOVQ R11, R12
-	ADDQ SI, R12
-	MOVQ R12, R13
-	ADDQ SI, R13
-	MOVQ R13, R14
-	ADDQ SI, R14
 	MOVQ tile_aStep(AX), SI
 	SHLQ $2, SI
 	MOVQ tile_b(AX), CX
+	MOVQ tile_depth(AX), BX
+	MOVQ tile_twin(AX), DI
+	CMPQ DI, $1
+	JLT single
+	SHLQ $2, DI
+	ADDQ CX, DI
+	MOVQ tile_cols(AX), DX
+	CMPQ DX, $113
+	JLT narrower1
+	XORQ DX, DX
+	VXORPS Z8, Z8, Z0
+	VXORPS Z8, Z8, Z1
+	VXORPS Z8, Z8, Z2
+	VXORPS Z8, Z8, Z3
+	VXORPS Z8, Z8, Z4
+	VXORPS Z8, Z8, Z5
+	VXORPS Z8, Z8, Z6
+	VXORPS Z8, Z8, Z7
+	PCALIGN $32
+sum1x8_2:
+	VMOVUPS 0(CX), Z8
+	VMOVUPS 64(CX), Z9
+	VMOVUPS 128(CX), Z10
+	VMOVUPS 192(CX), Z11
+	VMOVUPS 0(DI), Z12
+	VMOVUPS 64(DI), Z13
+	VMOVUPS 128(DI), Z14
+	VMOVUPS 192(DI), Z15
+	VBROADCASTSS (R9)(DX*1), Z16
+	VFMADD231PS Z16, Z8, Z0
+	VFMADD231PS Z16, Z9, Z1
+	VFMADD231PS Z16, Z10, Z2
+	VFMADD231PS Z16, Z11, Z3
+	VFMADD231PS Z16, Z12, Z4
+	VFMADD231PS Z16, Z13, Z5
+	VFMADD231PS Z16, Z14, Z6
+	VFMADD231PS Z16, Z15, Z7
+	ADDQ $256, CX
+	ADDQ $256, DI
+	ADDQ SI, DX
+	DECQ BX
+	JNE sum1x8_2
+	MOVQ tile_dst(AX), BX
+	MOVQ tile_add(AX), DX
+	MOVQ tile_dstStride(AX), CX
+	MOVQ tile_addStride(AX), SI
+	SHLQ $2, CX
+	SHLQ $2, SI
+	MOVQ tile_cols(AX), DI
+	ADDQ $-112, DI
+	MOVQ $-1, R15
+	BZHIQ DI, R15, R15
+	KMOVW R15, K1
+	VMOVUPS 0(DX), Z8
+	VADDPS Z8, Z0, Z0
+	VMOVUPS 64(DX), Z8
+	VADDPS Z8, Z1, Z1
+	VMOVUPS 128(DX), Z8
+	VADDPS Z8, Z2, Z2
+	VMOVUPS 192(DX), Z8
+	VADDPS Z8, Z3, Z3
+	VMOVUPS 256(DX), Z8
+	VADDPS Z8, Z4, Z4
+	VMOVUPS 320(DX), Z8
+	VADDPS Z8, Z5, Z5
+	VMOVUPS 384(DX), Z8
+	VADDPS Z8, Z6, Z6
+	VMOVUPS.Z 448(DX), K1, Z8
+	VADDPS Z8, Z7, Z7
+	VMOVUPS Z0, 0(BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	VMOVUPS Z4, 256(BX)
+	VMOVUPS Z5, 320(BX)
+	VMOVUPS Z6, 384(BX)
+	VMOVUPS Z7, K1, 448(BX)
+	VZEROUPPER
+	RET
+narrower1:
+	CMPQ DX, $81
+	JLT narrower3
+	XORQ DX, DX
+	VXORPS Z6, Z6, Z0
+	VXORPS Z6, Z6, Z1
+	VXORPS Z6, Z6, Z2
+	VXORPS Z6, Z6, Z3
+	VXORPS Z6, Z6, Z4
+	VXORPS Z6, Z6, Z5
+	PCALIGN $32
+sum1x6_4:
+	VMOVUPS 0(CX), Z6
+	VMOVUPS 64(CX), Z7
+	VMOVUPS 128(CX), Z8
+	VMOVUPS 0(DI), Z9
+	VMOVUPS 64(DI), Z10
+	VMOVUPS 128(DI), Z11
+	VBROADCASTSS (R9)(DX*1), Z12
+	VFMADD231PS Z12, Z6, Z0
+	VFMADD231PS Z12, Z7, Z1
+	VFMADD231PS Z12, Z8, Z2
+	VFMADD231PS Z12, Z9, Z3
+	VFMADD231PS Z12, Z10, Z4
+	VFMADD231PS Z12, Z11, Z5
+	ADDQ $192, CX
+	ADDQ $192, DI
+	ADDQ SI, DX
+	DECQ BX
+	JNE sum1x6_4
+	MOVQ tile_dst(AX), BX
+	MOVQ tile_add(AX), DX
+	MOVQ tile_dstStride(AX), CX
+	MOVQ tile_addStride(AX), SI
+	SHLQ $2, CX
+	SHLQ $2, SI
+	MOVQ tile_cols(AX), DI
+	ADDQ $-80, DI
+	MOVQ $-1, R15
+	BZHIQ DI, R15, R15
+	KMOVW R15, K1
+	VMOVUPS 0(DX), Z6
+	VADDPS Z6, Z0, Z0
+	VMOVUPS 64(DX), Z6
+	VADDPS Z6, Z1, Z1
+	VMOVUPS 128(DX), Z6
+	VADDPS Z6, Z2, Z2
+	VMOVUPS 192(DX), Z6
+	VADDPS Z6, Z3, Z3
+	VMOVUPS 256(DX), Z6
+	VADDPS Z6, Z4, Z4
+	VMOVUPS.Z 320(DX), K1, Z6
+	VADDPS Z6, Z5, Z5
+	VMOVUPS Z0, 0(BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	VMOVUPS Z4, 256(BX)
+	VMOVUPS Z5, K1, 320(BX)
+	VZEROUPPER
+	RET
+narrower3:
+	CMPQ DX, $49
+	JLT narrower5
+	XORQ DX, DX
+	VXORPS Z4, Z4, Z0
+	VXORPS Z4, Z4, Z1
+	VXORPS Z4, Z4, Z2
+	VXORPS Z4, Z4, Z3
+	PCALIGN $32
+sum1x4_6:
+	VMOVUPS 0(CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS 0(DI), Z6
+	VMOVUPS 64(DI), Z7
+	VBROADCASTSS (R9)(DX*1), Z8
+	VFMADD231PS Z8, Z4, Z0
+	VFMADD231PS Z8, Z5, Z1
+	VFMADD231PS Z8, Z6, Z2
+	VFMADD231PS Z8, Z7, Z3
+	ADDQ $128, CX
+	ADDQ $128, DI
+	ADDQ SI, DX
+	DECQ BX
+	JNE sum1x4_6
+	MOVQ tile_dst(AX), BX
+	MOVQ tile_add(AX), DX
+	MOVQ tile_dstStride(AX), CX
+	MOVQ tile_addStride(AX), SI
+	SHLQ $2, CX
+	SHLQ $2, SI
+	MOVQ tile_cols(AX), DI
+	ADDQ $-48, DI
+	MOVQ $-1, R15
+	BZHIQ DI, R15, R15
+	KMOVW R15, K1
+	VMOVUPS 0(DX), Z4
+	VADDPS Z4, Z0, Z0
+	VMOVUPS 64(DX), Z4
+	VADDPS Z4, Z1, Z1
+	VMOVUPS 128(DX), Z4
+	VADDPS Z4, Z2, Z2
+	VMOVUPS.Z 192(DX), K1, Z4
+	VADDPS Z4, Z3, Z3
+	VMOVUPS Z0, 0(BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, K1, 192(BX)
+	VZEROUPPER
+	RET
+narrower5:
+single:
+	MOVQ tile_aStride(AX), DX
+	SHLQ $2, DX
+	MOVQ R9, R10
+	ADDQ DX, R10
+	MOVQ R10, R11
+	ADDQ DX, R11
+	MOVQ R11, R12
+	ADDQ DX, R12
+	MOVQ R12, R13
+	ADDQ DX, R13
+	MOVQ R13, R14
+	ADDQ DX, R14
 	MOVQ tile_ahead(AX), DI
 	MOVQ tile_aheadStep(AX), R8
-	MOVQ tile_depth(AX), BX
 	MOVQ tile_cols(AX), DX
 	CMPQ DX, $49
-	JLT narrower1
+	JLT narrower7
 	MOVQ tile_rows(AX), DX
 	CMPQ DX, $6
-	JLT shorter2
+	JLT shorter8
 	XORQ DX, DX
 	VXORPS Z24, Z24, Z0
 	VXORPS Z24, Z24, Z1
@@ -59,7 +249,7 @@ TEXT ·tileAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z24, Z24, Z22
 	VXORPS Z24, Z24, Z23
 	PCALIGN $32
-sum6x4:
+sum6x4_9:
 	VMOVUPS 0(CX), Z24
 	VMOVUPS 64(CX), Z25
 	VMOVUPS 128(CX), Z26
@@ -99,7 +289,7 @@ sum6x4:
 	ADDQ $256, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum6x4
+	JNE sum6x4_9
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -195,9 +385,9 @@ sum6x4:
 	VMOVUPS Z23, K1, 192(BX)
 	VZEROUPPER
 	RET
-shorter2:
+shorter8:
 	CMPQ DX, $5
-	JLT shorter3
+	JLT shorter10
 	XORQ DX, DX
 	VXORPS Z20, Z20, Z0
 	VXORPS Z20, Z20, Z1
@@ -220,7 +410,7 @@ shorter2:
 	VXORPS Z20, Z20, Z18
 	VXORPS Z20, Z20, Z19
 	PCALIGN $32
-sum5x4:
+sum5x4_11:
 	VMOVUPS 0(CX), Z20
 	VMOVUPS 64(CX), Z21
 	VMOVUPS 128(CX), Z22
@@ -255,7 +445,7 @@ sum5x4:
 	ADDQ $256, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum5x4
+	JNE sum5x4_11
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -337,9 +527,9 @@ sum5x4:
 	VMOVUPS Z19, K1, 192(BX)
 	VZEROUPPER
 	RET
-shorter3:
+shorter10:
 	CMPQ DX, $4
-	JLT shorter4
+	JLT shorter12
 	XORQ DX, DX
 	VXORPS Z16, Z16, Z0
 	VXORPS Z16, Z16, Z1
@@ -358,7 +548,7 @@ shorter3:
 	VXORPS Z16, Z16, Z14
 	VXORPS Z16, Z16, Z15
 	PCALIGN $32
-sum4x4:
+sum4x4_13:
 	VMOVUPS 0(CX), Z16
 	VMOVUPS 64(CX), Z17
 	VMOVUPS 128(CX), Z18
@@ -388,7 +578,7 @@ sum4x4:
 	ADDQ $256, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum4x4
+	JNE sum4x4_13
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -456,9 +646,9 @@ sum4x4:
 	VMOVUPS Z15, K1, 192(BX)
 	VZEROUPPER
 	RET
-shorter4:
+shorter12:
 	CMPQ DX, $3
-	JLT shorter5
+	JLT shorter14
 	XORQ DX, DX
 	VXORPS Z12, Z12, Z0
 	VXORPS Z12, Z12, Z1
@@ -473,7 +663,7 @@ shorter4:
 	VXORPS Z12, Z12, Z10
 	VXORPS Z12, Z12, Z11
 	PCALIGN $32
-sum3x4:
+sum3x4_15:
 	VMOVUPS 0(CX), Z12
 	VMOVUPS 64(CX), Z13
 	VMOVUPS 128(CX), Z14
@@ -498,7 +688,7 @@ sum3x4:
 	ADDQ $256, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum3x4
+	JNE sum3x4_15
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -552,9 +742,9 @@ sum3x4:
 	VMOVUPS Z11, K1, 192(BX)
 	VZEROUPPER
 	RET
-shorter5:
+shorter14:
 	CMPQ DX, $2
-	JLT shorter6
+	JLT shorter16
 	XORQ DX, DX
 	VXORPS Z8, Z8, Z0
 	VXORPS Z8, Z8, Z1
@@ -565,7 +755,7 @@ shorter5:
 	VXORPS Z8, Z8, Z6
 	VXORPS Z8, Z8, Z7
 	PCALIGN $32
-sum2x4:
+sum2x4_17:
 	VMOVUPS 0(CX), Z8
 	VMOVUPS 64(CX), Z9
 	VMOVUPS 128(CX), Z10
@@ -583,7 +773,7 @@ sum2x4:
 	ADDQ $256, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum2x4
+	JNE sum2x4_17
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -623,14 +813,14 @@ sum2x4:
 	VMOVUPS Z7, K1, 192(BX)
 	VZEROUPPER
 	RET
-shorter6:
+shorter16:
 	XORQ DX, DX
 	VXORPS Z4, Z4, Z0
 	VXORPS Z4, Z4, Z1
 	VXORPS Z4, Z4, Z2
 	VXORPS Z4, Z4, Z3
 	PCALIGN $32
-sum1x4:
+sum1x4_19:
 	VMOVUPS 0(CX), Z4
 	VMOVUPS 64(CX), Z5
 	VMOVUPS 128(CX), Z6
@@ -643,7 +833,7 @@ sum1x4:
 	ADDQ $256, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum1x4
+	JNE sum1x4_19
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -669,14 +859,14 @@ sum1x4:
 	VMOVUPS Z3, K1, 192(BX)
 	VZEROUPPER
 	RET
-shorter7:
-narrower1:
+shorter18:
+narrower7:
 	MOVQ tile_cols(AX), DX
 	CMPQ DX, $33
-	JLT narrower8
+	JLT narrower20
 	MOVQ tile_rows(AX), DX
 	CMPQ DX, $6
-	JLT shorter9
+	JLT shorter21
 	XORQ DX, DX
 	VXORPS Z18, Z18, Z0
 	VXORPS Z18, Z18, Z1
@@ -697,7 +887,7 @@ narrower1:
 	VXORPS Z18, Z18, Z16
 	VXORPS Z18, Z18, Z17
 	PCALIGN $32
-sum6x3:
+sum6x3_22:
 	VMOVUPS 0(CX), Z18
 	VMOVUPS 64(CX), Z19
 	VMOVUPS 128(CX), Z20
@@ -730,7 +920,7 @@ sum6x3:
 	ADDQ $192, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum6x3
+	JNE sum6x3_22
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -808,9 +998,9 @@ sum6x3:
 	VMOVUPS Z17, K1, 128(BX)
 	VZEROUPPER
 	RET
-shorter9:
+shorter21:
 	CMPQ DX, $5
-	JLT shorter10
+	JLT shorter23
 	XORQ DX, DX
 	VXORPS Z15, Z15, Z0
 	VXORPS Z15, Z15, Z1
@@ -828,7 +1018,7 @@ shorter9:
 	VXORPS Z15, Z15, Z13
 	VXORPS Z15, Z15, Z14
 	PCALIGN $32
-sum5x3:
+sum5x3_24:
 	VMOVUPS 0(CX), Z15
 	VMOVUPS 64(CX), Z16
 	VMOVUPS 128(CX), Z17
@@ -857,7 +1047,7 @@ sum5x3:
 	ADDQ $192, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum5x3
+	JNE sum5x3_24
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -924,9 +1114,9 @@ sum5x3:
 	VMOVUPS Z14, K1, 128(BX)
 	VZEROUPPER
 	RET
-shorter10:
+shorter23:
 	CMPQ DX, $4
-	JLT shorter11
+	JLT shorter25
 	XORQ DX, DX
 	VXORPS Z12, Z12, Z0
 	VXORPS Z12, Z12, Z1
@@ -941,7 +1131,7 @@ shorter10:
 	VXORPS Z12, Z12, Z10
 	VXORPS Z12, Z12, Z11
 	PCALIGN $32
-sum4x3:
+sum4x3_26:
 	VMOVUPS 0(CX), Z12
 	VMOVUPS 64(CX), Z13
 	VMOVUPS 128(CX), Z14
@@ -966,7 +1156,7 @@ sum4x3:
 	ADDQ $192, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum4x3
+	JNE sum4x3_26
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1022,9 +1212,9 @@ sum4x3:
 	VMOVUPS Z11, K1, 128(BX)
 	VZEROUPPER
 	RET
-shorter11:
+shorter25:
 	CMPQ DX, $3
-	JLT shorter12
+	JLT shorter27
 	XORQ DX, DX
 	VXORPS Z9, Z9, Z0
 	VXORPS Z9, Z9, Z1
@@ -1036,7 +1226,7 @@ shorter11:
 	VXORPS Z9, Z9, Z7
 	VXORPS Z9, Z9, Z8
 	PCALIGN $32
-sum3x3:
+sum3x3_28:
 	VMOVUPS 0(CX), Z9
 	VMOVUPS 64(CX), Z10
 	VMOVUPS 128(CX), Z11
@@ -1057,7 +1247,7 @@ sum3x3:
 	ADDQ $192, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum3x3
+	JNE sum3x3_28
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1102,9 +1292,9 @@ sum3x3:
 	VMOVUPS Z8, K1, 128(BX)
 	VZEROUPPER
 	RET
-shorter12:
+shorter27:
 	CMPQ DX, $2
-	JLT shorter13
+	JLT shorter29
 	XORQ DX, DX
 	VXORPS Z6, Z6, Z0
 	VXORPS Z6, Z6, Z1
@@ -1113,7 +1303,7 @@ shorter12:
 	VXORPS Z6, Z6, Z4
 	VXORPS Z6, Z6, Z5
 	PCALIGN $32
-sum2x3:
+sum2x3_30:
 	VMOVUPS 0(CX), Z6
 	VMOVUPS 64(CX), Z7
 	VMOVUPS 128(CX), Z8
@@ -1128,7 +1318,7 @@ sum2x3:
 	ADDQ $192, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum2x3
+	JNE sum2x3_30
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1162,13 +1352,13 @@ sum2x3:
 	VMOVUPS Z5, K1, 128(BX)
 	VZEROUPPER
 	RET
-shorter13:
+shorter29:
 	XORQ DX, DX
 	VXORPS Z3, Z3, Z0
 	VXORPS Z3, Z3, Z1
 	VXORPS Z3, Z3, Z2
 	PCALIGN $32
-sum1x3:
+sum1x3_32:
 	VMOVUPS 0(CX), Z3
 	VMOVUPS 64(CX), Z4
 	VMOVUPS 128(CX), Z5
@@ -1179,7 +1369,7 @@ sum1x3:
 	ADDQ $192, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum1x3
+	JNE sum1x3_32
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1202,14 +1392,14 @@ sum1x3:
 	VMOVUPS Z2, K1, 128(BX)
 	VZEROUPPER
 	RET
-shorter14:
-narrower8:
+shorter31:
+narrower20:
 	MOVQ tile_cols(AX), DX
 	CMPQ DX, $17
-	JLT narrower15
+	JLT narrower33
 	MOVQ tile_rows(AX), DX
 	CMPQ DX, $6
-	JLT shorter16
+	JLT shorter34
 	XORQ DX, DX
 	VXORPS Z12, Z12, Z0
 	VXORPS Z12, Z12, Z1
@@ -1224,7 +1414,7 @@ narrower8:
 	VXORPS Z12, Z12, Z10
 	VXORPS Z12, Z12, Z11
 	PCALIGN $32
-sum6x2:
+sum6x2_35:
 	VMOVUPS 0(CX), Z12
 	VMOVUPS 64(CX), Z13
 	VBROADCASTSS (R9)(DX*1), Z14
@@ -1250,7 +1440,7 @@ sum6x2:
 	ADDQ $128, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum6x2
+	JNE sum6x2_35
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1310,9 +1500,9 @@ sum6x2:
 	VMOVUPS Z11, K1, 64(BX)
 	VZEROUPPER
 	RET
-shorter16:
+shorter34:
 	CMPQ DX, $5
-	JLT shorter17
+	JLT shorter36
 	XORQ DX, DX
 	VXORPS Z10, Z10, Z0
 	VXORPS Z10, Z10, Z1
@@ -1325,7 +1515,7 @@ shorter16:
 	VXORPS Z10, Z10, Z8
 	VXORPS Z10, Z10, Z9
 	PCALIGN $32
-sum5x2:
+sum5x2_37:
 	VMOVUPS 0(CX), Z10
 	VMOVUPS 64(CX), Z11
 	VBROADCASTSS (R9)(DX*1), Z12
@@ -1348,7 +1538,7 @@ sum5x2:
 	ADDQ $128, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum5x2
+	JNE sum5x2_37
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1400,9 +1590,9 @@ sum5x2:
 	VMOVUPS Z9, K1, 64(BX)
 	VZEROUPPER
 	RET
-shorter17:
+shorter36:
 	CMPQ DX, $4
-	JLT shorter18
+	JLT shorter38
 	XORQ DX, DX
 	VXORPS Z8, Z8, Z0
 	VXORPS Z8, Z8, Z1
@@ -1413,7 +1603,7 @@ shorter17:
 	VXORPS Z8, Z8, Z6
 	VXORPS Z8, Z8, Z7
 	PCALIGN $32
-sum4x2:
+sum4x2_39:
 	VMOVUPS 0(CX), Z8
 	VMOVUPS 64(CX), Z9
 	VBROADCASTSS (R9)(DX*1), Z10
@@ -1433,7 +1623,7 @@ sum4x2:
 	ADDQ $128, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum4x2
+	JNE sum4x2_39
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1477,9 +1667,9 @@ sum4x2:
 	VMOVUPS Z7, K1, 64(BX)
 	VZEROUPPER
 	RET
-shorter18:
+shorter38:
 	CMPQ DX, $3
-	JLT shorter19
+	JLT shorter40
 	XORQ DX, DX
 	VXORPS Z6, Z6, Z0
 	VXORPS Z6, Z6, Z1
@@ -1488,7 +1678,7 @@ shorter18:
 	VXORPS Z6, Z6, Z4
 	VXORPS Z6, Z6, Z5
 	PCALIGN $32
-sum3x2:
+sum3x2_41:
 	VMOVUPS 0(CX), Z6
 	VMOVUPS 64(CX), Z7
 	VBROADCASTSS (R9)(DX*1), Z8
@@ -1505,7 +1695,7 @@ sum3x2:
 	ADDQ $128, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum3x2
+	JNE sum3x2_41
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1541,16 +1731,16 @@ sum3x2:
 	VMOVUPS Z5, K1, 64(BX)
 	VZEROUPPER
 	RET
-shorter19:
+shorter40:
 	CMPQ DX, $2
-	JLT shorter20
+	JLT shorter42
 	XORQ DX, DX
 	VXORPS Z4, Z4, Z0
 	VXORPS Z4, Z4, Z1
 	VXORPS Z4, Z4, Z2
 	VXORPS Z4, Z4, Z3
 	PCALIGN $32
-sum2x2:
+sum2x2_43:
 	VMOVUPS 0(CX), Z4
 	VMOVUPS 64(CX), Z5
 	VBROADCASTSS (R9)(DX*1), Z6
@@ -1562,7 +1752,7 @@ sum2x2:
 	ADDQ $128, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum2x2
+	JNE sum2x2_43
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1590,12 +1780,12 @@ sum2x2:
 	VMOVUPS Z3, K1, 64(BX)
 	VZEROUPPER
 	RET
-shorter20:
+shorter42:
 	XORQ DX, DX
 	VXORPS Z2, Z2, Z0
 	VXORPS Z2, Z2, Z1
 	PCALIGN $32
-sum1x2:
+sum1x2_45:
 	VMOVUPS 0(CX), Z2
 	VMOVUPS 64(CX), Z3
 	VBROADCASTSS (R9)(DX*1), Z4
@@ -1604,7 +1794,7 @@ sum1x2:
 	ADDQ $128, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum1x2
+	JNE sum1x2_45
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1624,11 +1814,11 @@ sum1x2:
 	VMOVUPS Z1, K1, 64(BX)
 	VZEROUPPER
 	RET
-shorter21:
-narrower15:
+shorter44:
+narrower33:
 	MOVQ tile_rows(AX), DX
 	CMPQ DX, $6
-	JLT shorter23
+	JLT shorter47
 	XORQ DX, DX
 	VXORPS Z6, Z6, Z0
 	VXORPS Z6, Z6, Z1
@@ -1637,7 +1827,7 @@ narrower15:
 	VXORPS Z6, Z6, Z4
 	VXORPS Z6, Z6, Z5
 	PCALIGN $32
-sum6x1:
+sum6x1_48:
 	VMOVUPS 0(CX), Z6
 	VBROADCASTSS (R9)(DX*1), Z7
 	VFMADD231PS Z7, Z6, Z0
@@ -1656,7 +1846,7 @@ sum6x1:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum6x1
+	JNE sum6x1_48
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1698,9 +1888,9 @@ sum6x1:
 	VMOVUPS Z5, K1, 0(BX)
 	VZEROUPPER
 	RET
-shorter23:
+shorter47:
 	CMPQ DX, $5
-	JLT shorter24
+	JLT shorter49
 	XORQ DX, DX
 	VXORPS Z5, Z5, Z0
 	VXORPS Z5, Z5, Z1
@@ -1708,7 +1898,7 @@ shorter23:
 	VXORPS Z5, Z5, Z3
 	VXORPS Z5, Z5, Z4
 	PCALIGN $32
-sum5x1:
+sum5x1_50:
 	VMOVUPS 0(CX), Z5
 	VBROADCASTSS (R9)(DX*1), Z6
 	VFMADD231PS Z6, Z5, Z0
@@ -1725,7 +1915,7 @@ sum5x1:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum5x1
+	JNE sum5x1_50
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1762,16 +1952,16 @@ sum5x1:
 	VMOVUPS Z4, K1, 0(BX)
 	VZEROUPPER
 	RET
-shorter24:
+shorter49:
 	CMPQ DX, $4
-	JLT shorter25
+	JLT shorter51
 	XORQ DX, DX
 	VXORPS Z4, Z4, Z0
 	VXORPS Z4, Z4, Z1
 	VXORPS Z4, Z4, Z2
 	VXORPS Z4, Z4, Z3
 	PCALIGN $32
-sum4x1:
+sum4x1_52:
 	VMOVUPS 0(CX), Z4
 	VBROADCASTSS (R9)(DX*1), Z5
 	VFMADD231PS Z5, Z4, Z0
@@ -1786,7 +1976,7 @@ sum4x1:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum4x1
+	JNE sum4x1_52
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1818,15 +2008,15 @@ sum4x1:
 	VMOVUPS Z3, K1, 0(BX)
 	VZEROUPPER
 	RET
-shorter25:
+shorter51:
 	CMPQ DX, $3
-	JLT shorter26
+	JLT shorter53
 	XORQ DX, DX
 	VXORPS Z3, Z3, Z0
 	VXORPS Z3, Z3, Z1
 	VXORPS Z3, Z3, Z2
 	PCALIGN $32
-sum3x1:
+sum3x1_54:
 	VMOVUPS 0(CX), Z3
 	VBROADCASTSS (R9)(DX*1), Z4
 	VFMADD231PS Z4, Z3, Z0
@@ -1839,7 +2029,7 @@ sum3x1:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum3x1
+	JNE sum3x1_54
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1866,14 +2056,14 @@ sum3x1:
 	VMOVUPS Z2, K1, 0(BX)
 	VZEROUPPER
 	RET
-shorter26:
+shorter53:
 	CMPQ DX, $2
-	JLT shorter27
+	JLT shorter55
 	XORQ DX, DX
 	VXORPS Z2, Z2, Z0
 	VXORPS Z2, Z2, Z1
 	PCALIGN $32
-sum2x1:
+sum2x1_56:
 	VMOVUPS 0(CX), Z2
 	VBROADCASTSS (R9)(DX*1), Z3
 	VFMADD231PS Z3, Z2, Z0
@@ -1882,7 +2072,7 @@ sum2x1:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum2x1
+	JNE sum2x1_56
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1904,18 +2094,18 @@ sum2x1:
 	VMOVUPS Z1, K1, 0(BX)
 	VZEROUPPER
 	RET
-shorter27:
+shorter55:
 	XORQ DX, DX
 	VXORPS Z1, Z1, Z0
 	PCALIGN $32
-sum1x1:
+sum1x1_58:
 	VMOVUPS 0(CX), Z1
 	VBROADCASTSS (R9)(DX*1), Z2
 	VFMADD231PS Z2, Z1, Z0
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum1x1
+	JNE sum1x1_58
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -1932,8 +2122,8 @@ sum1x1:
 	VMOVUPS Z0, K1, 0(BX)
 	VZEROUPPER
 	RET
-shorter28:
-narrower22:
+shorter57:
+narrower46:
 	VZEROUPPER
 	RET
 
@@ -3559,30 +3749,220 @@ done:
 TEXT ·tilePairsAVX512(SB), NOSPLIT, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ tile_a(AX), R9
-	MOVQ tile_aStride(AX), SI
-	SHLQ $2, SI
-	MOVQ R9, R10
-	ADDQ SI, R10
-	MOVQ R10, R11
-	ADDQ SI, R11
-	MOVQ R11, R12
-	ADDQ SI, R12
-	MOVQ R12, R13
-	ADDQ SI, R13
-	MOVQ R13, R14
-	ADDQ SI, R14
 	MOVQ tile_aStep(AX), SI
 	SHLQ $2, SI
 	MOVQ tile_b(AX), CX
+	MOVQ tile_depth(AX), BX
+	MOVQ tile_twin(AX), DI
+	CMPQ DI, $1
+	JLT single
+	SHLQ $2, DI
+	ADDQ CX, DI
+	MOVQ tile_cols(AX), DX
+	CMPQ DX, $113
+	JLT narrower1
+	XORQ DX, DX
+	VXORPS Z8, Z8, Z0
+	VXORPS Z8, Z8, Z1
+	VXORPS Z8, Z8, Z2
+	VXORPS Z8, Z8, Z3
+	VXORPS Z8, Z8, Z4
+	VXORPS Z8, Z8, Z5
+	VXORPS Z8, Z8, Z6
+	VXORPS Z8, Z8, Z7
+	PCALIGN $32
+sum1x8_2:
+	VMOVUPS 0(CX), Z8
+	VMOVUPS 64(CX), Z9
+	VMOVUPS 128(CX), Z10
+	VMOVUPS 192(CX), Z11
+	VMOVUPS 0(DI), Z12
+	VMOVUPS 64(DI), Z13
+	VMOVUPS 128(DI), Z14
+	VMOVUPS 192(DI), Z15
+	VBROADCASTSS (R9)(DX*1), Z16
+	LONG $0x483eb262; WORD $0xc052 // VDPBF16PS Z16, Z8, Z0
+	LONG $0x4836b262; WORD $0xc852 // VDPBF16PS Z16, Z9, Z1
+	LONG $0x482eb262; WORD $0xd052 // VDPBF16PS Z16, Z10, Z2
+	LONG $0x4826b262; WORD $0xd852 // VDPBF16PS Z16, Z11, Z3
+	LONG $0x481eb262; WORD $0xe052 // VDPBF16PS Z16, Z12, Z4
+	LONG $0x4816b262; WORD $0xe852 // VDPBF16PS Z16, Z13, Z5
+	LONG $0x480eb262; WORD $0xf052 // VDPBF16PS Z16, Z14, Z6
+	LONG $0x4806b262; WORD $0xf852 // VDPBF16PS Z16, Z15, Z7
+	ADDQ $256, CX
+	ADDQ $256, DI
+	ADDQ SI, DX
+	DECQ BX
+	JNE sum1x8_2
+	MOVQ tile_dst(AX), BX
+	MOVQ tile_add(AX), DX
+	MOVQ tile_dstStride(AX), CX
+	MOVQ tile_addStride(AX), SI
+	SHLQ $2, CX
+	SHLQ $2, SI
+	MOVQ tile_cols(AX), DI
+	ADDQ $-112, DI
+	MOVQ $-1, R15
+	BZHIQ DI, R15, R15
+	KMOVW R15, K1
+	VMOVUPS 0(DX), Z8
+	VADDPS Z8, Z0, Z0
+	VMOVUPS 64(DX), Z8
+	VADDPS Z8, Z1, Z1
+	VMOVUPS 128(DX), Z8
+	VADDPS Z8, Z2, Z2
+	VMOVUPS 192(DX), Z8
+	VADDPS Z8, Z3, Z3
+	VMOVUPS 256(DX), Z8
+	VADDPS Z8, Z4, Z4
+	VMOVUPS 320(DX), Z8
+	VADDPS Z8, Z5, Z5
+	VMOVUPS 384(DX), Z8
+	VADDPS Z8, Z6, Z6
+	VMOVUPS.Z 448(DX), K1, Z8
+	VADDPS Z8, Z7, Z7
+	VMOVUPS Z0, 0(BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	VMOVUPS Z4, 256(BX)
+	VMOVUPS Z5, 320(BX)
+	VMOVUPS Z6, 384(BX)
+	VMOVUPS Z7, K1, 448(BX)
+	VZEROUPPER
+	RET
+narrower1:
+	CMPQ DX, $81
+	JLT narrower3
+	XORQ DX, DX
+	VXORPS Z6, Z6, Z0
+	VXORPS Z6, Z6, Z1
+	VXORPS Z6, Z6, Z2
+	VXORPS Z6, Z6, Z3
+	VXORPS Z6, Z6, Z4
+	VXORPS Z6, Z6, Z5
+	PCALIGN $32
+sum1x6_4:
+	VMOVUPS 0(CX), Z6
+	VMOVUPS 64(CX), Z7
+	VMOVUPS 128(CX), Z8
+	VMOVUPS 0(DI), Z9
+	VMOVUPS 64(DI), Z10
+	VMOVUPS 128(DI), Z11
+	VBROADCASTSS (R9)(DX*1), Z12
+	LONG $0x484ed262; WORD $0xc452 // VDPBF16PS Z12, Z6, Z0
+	LONG $0x4846d262; WORD $0xcc52 // VDPBF16PS Z12, Z7, Z1
+	LONG $0x483ed262; WORD $0xd452 // VDPBF16PS Z12, Z8, Z2
+	LONG $0x4836d262; WORD $0xdc52 // VDPBF16PS Z12, Z9, Z3
+	LONG $0x482ed262; WORD $0xe452 // VDPBF16PS Z12, Z10, Z4
+	LONG $0x4826d262; WORD $0xec52 // VDPBF16PS Z12, Z11, Z5
+	ADDQ $192, CX
+	ADDQ $192, DI
+	ADDQ SI, DX
+	DECQ BX
+	JNE sum1x6_4
+	MOVQ tile_dst(AX), BX
+	MOVQ tile_add(AX), DX
+	MOVQ tile_dstStride(AX), CX
+	MOVQ tile_addStride(AX), SI
+	SHLQ $2, CX
+	SHLQ $2, SI
+	MOVQ tile_cols(AX), DI
+	ADDQ $-80, DI
+	MOVQ $-1, R15
+	BZHIQ DI, R15, R15
+	KMOVW R15, K1
+	VMOVUPS 0(DX), Z6
+	VADDPS Z6, Z0, Z0
+	VMOVUPS 64(DX), Z6
+	VADDPS Z6, Z1, Z1
+	VMOVUPS 128(DX), Z6
+	VADDPS Z6, Z2, Z2
+	VMOVUPS 192(DX), Z6
+	VADDPS Z6, Z3, Z3
+	VMOVUPS 256(DX), Z6
+	VADDPS Z6, Z4, Z4
+	VMOVUPS.Z 320(DX), K1, Z6
+	VADDPS Z6, Z5, Z5
+	VMOVUPS Z0, 0(BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	VMOVUPS Z4, 256(BX)
+	VMOVUPS Z5, K1, 320(BX)
+	VZEROUPPER
+	RET
+narrower3:
+	CMPQ DX, $49
+	JLT narrower5
+	XORQ DX, DX
+	VXORPS Z4, Z4, Z0
+	VXORPS Z4, Z4, Z1
+	VXORPS Z4, Z4, Z2
+	VXORPS Z4, Z4, Z3
+	PCALIGN $32
+sum1x4_6:
+	VMOVUPS 0(CX), Z4
+	VMOVUPS 64(CX), Z5
+	VMOVUPS 0(DI), Z6
+	VMOVUPS 64(DI), Z7
+	VBROADCASTSS (R9)(DX*1), Z8
+	LONG $0x485ed262; WORD $0xc052 // VDPBF16PS Z8, Z4, Z0
+	LONG $0x4856d262; WORD $0xc852 // VDPBF16PS Z8, Z5, Z1
+	LONG $0x484ed262; WORD $0xd052 // VDPBF16PS Z8, Z6, Z2
+	LONG $0x4846d262; WORD $0xd852 // VDPBF16PS Z8, Z7, Z3
+	ADDQ $128, CX
+	ADDQ $128, DI
+	ADDQ SI, DX
+	DECQ BX
+	JNE sum1x4_6
+	MOVQ tile_dst(AX), BX
+	MOVQ tile_add(AX), DX
+	MOVQ tile_dstStride(AX), CX
+	MOVQ tile_addStride(AX), SI
+	SHLQ $2, CX
+	SHLQ $2, SI
+	MOVQ tile_cols(AX), DI
+	ADDQ $-48, DI
+	MOVQ $-1, R15
+	BZHIQ DI, R15, R15
+	KMOVW R15, K1
+	VMOVUPS 0(DX), Z4
+	VADDPS Z4, Z0, Z0
+	VMOVUPS 64(DX), Z4
+	VADDPS Z4, Z1, Z1
+	VMOVUPS 128(DX), Z4
+	VADDPS Z4, Z2, Z2
+	VMOVUPS.Z 192(DX), K1, Z4
+	VADDPS Z4, Z3, Z3
+	VMOVUPS Z0, 0(BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, K1, 192(BX)
+	VZEROUPPER
+	RET
+narrower5:
+single:
+	MOVQ tile_aStride(AX), DX
+	SHLQ $2, DX
+	MOVQ R9, R10
+	ADDQ DX, R10
+	MOVQ R10, R11
+	ADDQ DX, R11
+	MOVQ R11, R12
+	ADDQ DX, R12
+	MOVQ R12, R13
+	ADDQ DX, R13
+	MOVQ R13, R14
+	ADDQ DX, R14
 	MOVQ tile_ahead(AX), DI
 	MOVQ tile_aheadStep(AX), R8
-	MOVQ tile_depth(AX), BX
 	MOVQ tile_cols(AX), DX
 	CMPQ DX, $49
-	JLT narrower1
+	JLT narrower7
 	MOVQ tile_rows(AX), DX
 	CMPQ DX, $6
-	JLT shorter2
+	JLT shorter8
 	XORQ DX, DX
 	VXORPS Z24, Z24, Z0
 	VXORPS Z24, Z24, Z1
@@ -3609,7 +3989,7 @@ TEXT ·tilePairsAVX512(SB), NOSPLIT, $0-8
 	VXORPS Z24, Z24, Z22
 	VXORPS Z24, Z24, Z23
 	PCALIGN $32
-sum6x4:
+sum6x4_9:
 	VMOVUPS 0(CX), Z24
 	VMOVUPS 64(CX), Z25
 	VMOVUPS 128(CX), Z26
@@ -3649,7 +4029,7 @@ sum6x4:
 	ADDQ $256, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum6x4
+	JNE sum6x4_9
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -3745,9 +4125,9 @@ sum6x4:
 	VMOVUPS Z23, K1, 192(BX)
 	VZEROUPPER
 	RET
-shorter2:
+shorter8:
 	CMPQ DX, $5
-	JLT shorter3
+	JLT shorter10
 	XORQ DX, DX
 	VXORPS Z20, Z20, Z0
 	VXORPS Z20, Z20, Z1
@@ -3770,7 +4150,7 @@ shorter2:
 	VXORPS Z20, Z20, Z18
 	VXORPS Z20, Z20, Z19
 	PCALIGN $32
-sum5x4:
+sum5x4_11:
 	VMOVUPS 0(CX), Z20
 	VMOVUPS 64(CX), Z21
 	VMOVUPS 128(CX), Z22
@@ -3805,7 +4185,7 @@ sum5x4:
 	ADDQ $256, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum5x4
+	JNE sum5x4_11
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -3887,9 +4267,9 @@ sum5x4:
 	VMOVUPS Z19, K1, 192(BX)
 	VZEROUPPER
 	RET
-shorter3:
+shorter10:
 	CMPQ DX, $4
-	JLT shorter4
+	JLT shorter12
 	XORQ DX, DX
 	VXORPS Z16, Z16, Z0
 	VXORPS Z16, Z16, Z1
@@ -3908,7 +4288,7 @@ shorter3:
 	VXORPS Z16, Z16, Z14
 	VXORPS Z16, Z16, Z15
 	PCALIGN $32
-sum4x4:
+sum4x4_13:
 	VMOVUPS 0(CX), Z16
 	VMOVUPS 64(CX), Z17
 	VMOVUPS 128(CX), Z18
@@ -3938,7 +4318,7 @@ sum4x4:
 	ADDQ $256, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum4x4
+	JNE sum4x4_13
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -4006,9 +4386,9 @@ sum4x4:
 	VMOVUPS Z15, K1, 192(BX)
 	VZEROUPPER
 	RET
-shorter4:
+shorter12:
 	CMPQ DX, $3
-	JLT shorter5
+	JLT shorter14
 	XORQ DX, DX
 	VXORPS Z12, Z12, Z0
 	VXORPS Z12, Z12, Z1
@@ -4023,7 +4403,7 @@ shorter4:
 	VXORPS Z12, Z12, Z10
 	VXORPS Z12, Z12, Z11
 	PCALIGN $32
-sum3x4:
+sum3x4_15:
 	VMOVUPS 0(CX), Z12
 	VMOVUPS 64(CX), Z13
 	VMOVUPS 128(CX), Z14
@@ -4048,7 +4428,7 @@ sum3x4:
 	ADDQ $256, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum3x4
+	JNE sum3x4_15
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -4102,9 +4482,9 @@ sum3x4:
 	VMOVUPS Z11, K1, 192(BX)
 	VZEROUPPER
 	RET
-shorter5:
+shorter14:
 	CMPQ DX, $2
-	JLT shorter6
+	JLT shorter16
 	XORQ DX, DX
 	VXORPS Z8, Z8, Z0
 	VXORPS Z8, Z8, Z1
@@ -4115,7 +4495,7 @@ shorter5:
 	VXORPS Z8, Z8, Z6
 	VXORPS Z8, Z8, Z7
 	PCALIGN $32
-sum2x4:
+sum2x4_17:
 	VMOVUPS 0(CX), Z8
 	VMOVUPS 64(CX), Z9
 	VMOVUPS 128(CX), Z10
@@ -4133,7 +4513,7 @@ sum2x4:
 	ADDQ $256, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum2x4
+	JNE sum2x4_17
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -4173,14 +4553,14 @@ sum2x4:
 	VMOVUPS Z7, K1, 192(BX)
 	VZEROUPPER
 	RET
-shorter6:
+shorter16:
 	XORQ DX, DX
 	VXORPS Z4, Z4, Z0
 	VXORPS Z4, Z4, Z1
 	VXORPS Z4, Z4, Z2
 	VXORPS Z4, Z4, Z3
 	PCALIGN $32
-sum1x4:
+sum1x4_19:
 	VMOVUPS 0(CX), Z4
 	VMOVUPS 64(CX), Z5
 	VMOVUPS 128(CX), Z6
@@ -4193,7 +4573,7 @@ sum1x4:
 	ADDQ $256, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum1x4
+	JNE sum1x4_19
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -4219,14 +4599,14 @@ sum1x4:
 	VMOVUPS Z3, K1, 192(BX)
 	VZEROUPPER
 	RET
-shorter7:
-narrower1:
+shorter18:
+narrower7:
 	MOVQ tile_cols(AX), DX
 	CMPQ DX, $33
-	JLT narrower8
+	JLT narrower20
 	MOVQ tile_rows(AX), DX
 	CMPQ DX, $6
-	JLT shorter9
+	JLT shorter21
 	XORQ DX, DX
 	VXORPS Z18, Z18, Z0
 	VXORPS Z18, Z18, Z1
@@ -4247,7 +4627,7 @@ narrower1:
 	VXORPS Z18, Z18, Z16
 	VXORPS Z18, Z18, Z17
 	PCALIGN $32
-sum6x3:
+sum6x3_22:
 	VMOVUPS 0(CX), Z18
 	VMOVUPS 64(CX), Z19
 	VMOVUPS 128(CX), Z20
@@ -4280,7 +4660,7 @@ sum6x3:
 	ADDQ $192, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum6x3
+	JNE sum6x3_22
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -4358,9 +4738,9 @@ sum6x3:
 	VMOVUPS Z17, K1, 128(BX)
 	VZEROUPPER
 	RET
-shorter9:
+shorter21:
 	CMPQ DX, $5
-	JLT shorter10
+	JLT shorter23
 	XORQ DX, DX
 	VXORPS Z15, Z15, Z0
 	VXORPS Z15, Z15, Z1
@@ -4378,7 +4758,7 @@ shorter9:
 	VXORPS Z15, Z15, Z13
 	VXORPS Z15, Z15, Z14
 	PCALIGN $32
-sum5x3:
+sum5x3_24:
 	VMOVUPS 0(CX), Z15
 	VMOVUPS 64(CX), Z16
 	VMOVUPS 128(CX), Z17
@@ -4407,7 +4787,7 @@ sum5x3:
 	ADDQ $192, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum5x3
+	JNE sum5x3_24
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -4474,9 +4854,9 @@ sum5x3:
 	VMOVUPS Z14, K1, 128(BX)
 	VZEROUPPER
 	RET
-shorter10:
+shorter23:
 	CMPQ DX, $4
-	JLT shorter11
+	JLT shorter25
 	XORQ DX, DX
 	VXORPS Z12, Z12, Z0
 	VXORPS Z12, Z12, Z1
@@ -4491,7 +4871,7 @@ shorter10:
 	VXORPS Z12, Z12, Z10
 	VXORPS Z12, Z12, Z11
 	PCALIGN $32
-sum4x3:
+sum4x3_26:
 	VMOVUPS 0(CX), Z12
 	VMOVUPS 64(CX), Z13
 	VMOVUPS 128(CX), Z14
@@ -4516,7 +4896,7 @@ sum4x3:
 	ADDQ $192, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum4x3
+	JNE sum4x3_26
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -4572,9 +4952,9 @@ sum4x3:
 	VMOVUPS Z11, K1, 128(BX)
 	VZEROUPPER
 	RET
-shorter11:
+shorter25:
 	CMPQ DX, $3
-	JLT shorter12
+	JLT shorter27
 	XORQ DX, DX
 	VXORPS Z9, Z9, Z0
 	VXORPS Z9, Z9, Z1
@@ -4586,7 +4966,7 @@ shorter11:
 	VXORPS Z9, Z9, Z7
 	VXORPS Z9, Z9, Z8
 	PCALIGN $32
-sum3x3:
+sum3x3_28:
 	VMOVUPS 0(CX), Z9
 	VMOVUPS 64(CX), Z10
 	VMOVUPS 128(CX), Z11
@@ -4607,7 +4987,7 @@ sum3x3:
 	ADDQ $192, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum3x3
+	JNE sum3x3_28
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -4652,9 +5032,9 @@ sum3x3:
 	VMOVUPS Z8, K1, 128(BX)
 	VZEROUPPER
 	RET
-shorter12:
+shorter27:
 	CMPQ DX, $2
-	JLT shorter13
+	JLT shorter29
 	XORQ DX, DX
 	VXORPS Z6, Z6, Z0
 	VXORPS Z6, Z6, Z1
@@ -4663,7 +5043,7 @@ shorter12:
 	VXORPS Z6, Z6, Z4
 	VXORPS Z6, Z6, Z5
 	PCALIGN $32
-sum2x3:
+sum2x3_30:
 	VMOVUPS 0(CX), Z6
 	VMOVUPS 64(CX), Z7
 	VMOVUPS 128(CX), Z8
@@ -4678,7 +5058,7 @@ sum2x3:
 	ADDQ $192, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum2x3
+	JNE sum2x3_30
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -4712,13 +5092,13 @@ sum2x3:
 	VMOVUPS Z5, K1, 128(BX)
 	VZEROUPPER
 	RET
-shorter13:
+shorter29:
 	XORQ DX, DX
 	VXORPS Z3, Z3, Z0
 	VXORPS Z3, Z3, Z1
 	VXORPS Z3, Z3, Z2
 	PCALIGN $32
-sum1x3:
+sum1x3_32:
 	VMOVUPS 0(CX), Z3
 	VMOVUPS 64(CX), Z4
 	VMOVUPS 128(CX), Z5
@@ -4729,7 +5109,7 @@ sum1x3:
 	ADDQ $192, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum1x3
+	JNE sum1x3_32
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -4752,14 +5132,14 @@ sum1x3:
 	VMOVUPS Z2, K1, 128(BX)
 	VZEROUPPER
 	RET
-shorter14:
-narrower8:
+shorter31:
+narrower20:
 	MOVQ tile_cols(AX), DX
 	CMPQ DX, $17
-	JLT narrower15
+	JLT narrower33
 	MOVQ tile_rows(AX), DX
 	CMPQ DX, $6
-	JLT shorter16
+	JLT shorter34
 	XORQ DX, DX
 	VXORPS Z12, Z12, Z0
 	VXORPS Z12, Z12, Z1
@@ -4774,7 +5154,7 @@ narrower8:
 	VXORPS Z12, Z12, Z10
 	VXORPS Z12, Z12, Z11
 	PCALIGN $32
-sum6x2:
+sum6x2_35:
 	VMOVUPS 0(CX), Z12
 	VMOVUPS 64(CX), Z13
 	VBROADCASTSS (R9)(DX*1), Z14
@@ -4800,7 +5180,7 @@ sum6x2:
 	ADDQ $128, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum6x2
+	JNE sum6x2_35
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -4860,9 +5240,9 @@ sum6x2:
 	VMOVUPS Z11, K1, 64(BX)
 	VZEROUPPER
 	RET
-shorter16:
+shorter34:
 	CMPQ DX, $5
-	JLT shorter17
+	JLT shorter36
 	XORQ DX, DX
 	VXORPS Z10, Z10, Z0
 	VXORPS Z10, Z10, Z1
@@ -4875,7 +5255,7 @@ shorter16:
 	VXORPS Z10, Z10, Z8
 	VXORPS Z10, Z10, Z9
 	PCALIGN $32
-sum5x2:
+sum5x2_37:
 	VMOVUPS 0(CX), Z10
 	VMOVUPS 64(CX), Z11
 	VBROADCASTSS (R9)(DX*1), Z12
@@ -4898,7 +5278,7 @@ sum5x2:
 	ADDQ $128, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum5x2
+	JNE sum5x2_37
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -4950,9 +5330,9 @@ sum5x2:
 	VMOVUPS Z9, K1, 64(BX)
 	VZEROUPPER
 	RET
-shorter17:
+shorter36:
 	CMPQ DX, $4
-	JLT shorter18
+	JLT shorter38
 	XORQ DX, DX
 	VXORPS Z8, Z8, Z0
 	VXORPS Z8, Z8, Z1
@@ -4963,7 +5343,7 @@ shorter17:
 	VXORPS Z8, Z8, Z6
 	VXORPS Z8, Z8, Z7
 	PCALIGN $32
-sum4x2:
+sum4x2_39:
 	VMOVUPS 0(CX), Z8
 	VMOVUPS 64(CX), Z9
 	VBROADCASTSS (R9)(DX*1), Z10
@@ -4983,7 +5363,7 @@ sum4x2:
 	ADDQ $128, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum4x2
+	JNE sum4x2_39
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -5027,9 +5407,9 @@ sum4x2:
 	VMOVUPS Z7, K1, 64(BX)
 	VZEROUPPER
 	RET
-shorter18:
+shorter38:
 	CMPQ DX, $3
-	JLT shorter19
+	JLT shorter40
 	XORQ DX, DX
 	VXORPS Z6, Z6, Z0
 	VXORPS Z6, Z6, Z1
@@ -5038,7 +5418,7 @@ shorter18:
 	VXORPS Z6, Z6, Z4
 	VXORPS Z6, Z6, Z5
 	PCALIGN $32
-sum3x2:
+sum3x2_41:
 	VMOVUPS 0(CX), Z6
 	VMOVUPS 64(CX), Z7
 	VBROADCASTSS (R9)(DX*1), Z8
@@ -5055,7 +5435,7 @@ sum3x2:
 	ADDQ $128, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum3x2
+	JNE sum3x2_41
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -5091,16 +5471,16 @@ sum3x2:
 	VMOVUPS Z5, K1, 64(BX)
 	VZEROUPPER
 	RET
-shorter19:
+shorter40:
 	CMPQ DX, $2
-	JLT shorter20
+	JLT shorter42
 	XORQ DX, DX
 	VXORPS Z4, Z4, Z0
 	VXORPS Z4, Z4, Z1
 	VXORPS Z4, Z4, Z2
 	VXORPS Z4, Z4, Z3
 	PCALIGN $32
-sum2x2:
+sum2x2_43:
 	VMOVUPS 0(CX), Z4
 	VMOVUPS 64(CX), Z5
 	VBROADCASTSS (R9)(DX*1), Z6
@@ -5112,7 +5492,7 @@ sum2x2:
 	ADDQ $128, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum2x2
+	JNE sum2x2_43
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -5140,12 +5520,12 @@ sum2x2:
 	VMOVUPS Z3, K1, 64(BX)
 	VZEROUPPER
 	RET
-shorter20:
+shorter42:
 	XORQ DX, DX
 	VXORPS Z2, Z2, Z0
 	VXORPS Z2, Z2, Z1
 	PCALIGN $32
-sum1x2:
+sum1x2_45:
 	VMOVUPS 0(CX), Z2
 	VMOVUPS 64(CX), Z3
 	VBROADCASTSS (R9)(DX*1), Z4
@@ -5154,7 +5534,7 @@ sum1x2:
 	ADDQ $128, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum1x2
+	JNE sum1x2_45
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -5174,11 +5554,11 @@ sum1x2:
 	VMOVUPS Z1, K1, 64(BX)
 	VZEROUPPER
 	RET
-shorter21:
-narrower15:
+shorter44:
+narrower33:
 	MOVQ tile_rows(AX), DX
 	CMPQ DX, $6
-	JLT shorter23
+	JLT shorter47
 	XORQ DX, DX
 	VXORPS Z6, Z6, Z0
 	VXORPS Z6, Z6, Z1
@@ -5187,7 +5567,7 @@ narrower15:
 	VXORPS Z6, Z6, Z4
 	VXORPS Z6, Z6, Z5
 	PCALIGN $32
-sum6x1:
+sum6x1_48:
 	VMOVUPS 0(CX), Z6
 	VBROADCASTSS (R9)(DX*1), Z7
 	LONG $0x484ef262; WORD $0xc752 // VDPBF16PS Z7, Z6, Z0
@@ -5206,7 +5586,7 @@ sum6x1:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum6x1
+	JNE sum6x1_48
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -5248,9 +5628,9 @@ sum6x1:
 	VMOVUPS Z5, K1, 0(BX)
 	VZEROUPPER
 	RET
-shorter23:
+shorter47:
 	CMPQ DX, $5
-	JLT shorter24
+	JLT shorter49
 	XORQ DX, DX
 	VXORPS Z5, Z5, Z0
 	VXORPS Z5, Z5, Z1
@@ -5258,7 +5638,7 @@ shorter23:
 	VXORPS Z5, Z5, Z3
 	VXORPS Z5, Z5, Z4
 	PCALIGN $32
-sum5x1:
+sum5x1_50:
 	VMOVUPS 0(CX), Z5
 	VBROADCASTSS (R9)(DX*1), Z6
 	LONG $0x4856f262; WORD $0xc652 // VDPBF16PS Z6, Z5, Z0
@@ -5275,7 +5655,7 @@ sum5x1:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum5x1
+	JNE sum5x1_50
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -5312,16 +5692,16 @@ sum5x1:
 	VMOVUPS Z4, K1, 0(BX)
 	VZEROUPPER
 	RET
-shorter24:
+shorter49:
 	CMPQ DX, $4
-	JLT shorter25
+	JLT shorter51
 	XORQ DX, DX
 	VXORPS Z4, Z4, Z0
 	VXORPS Z4, Z4, Z1
 	VXORPS Z4, Z4, Z2
 	VXORPS Z4, Z4, Z3
 	PCALIGN $32
-sum4x1:
+sum4x1_52:
 	VMOVUPS 0(CX), Z4
 	VBROADCASTSS (R9)(DX*1), Z5
 	LONG $0x485ef262; WORD $0xc552 // VDPBF16PS Z5, Z4, Z0
@@ -5336,7 +5716,7 @@ sum4x1:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum4x1
+	JNE sum4x1_52
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -5368,15 +5748,15 @@ sum4x1:
 	VMOVUPS Z3, K1, 0(BX)
 	VZEROUPPER
 	RET
-shorter25:
+shorter51:
 	CMPQ DX, $3
-	JLT shorter26
+	JLT shorter53
 	XORQ DX, DX
 	VXORPS Z3, Z3, Z0
 	VXORPS Z3, Z3, Z1
 	VXORPS Z3, Z3, Z2
 	PCALIGN $32
-sum3x1:
+sum3x1_54:
 	VMOVUPS 0(CX), Z3
 	VBROADCASTSS (R9)(DX*1), Z4
 	LONG $0x4866f262; WORD $0xc452 // VDPBF16PS Z4, Z3, Z0
@@ -5389,7 +5769,7 @@ sum3x1:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum3x1
+	JNE sum3x1_54
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -5416,14 +5796,14 @@ sum3x1:
 	VMOVUPS Z2, K1, 0(BX)
 	VZEROUPPER
 	RET
-shorter26:
+shorter53:
 	CMPQ DX, $2
-	JLT shorter27
+	JLT shorter55
 	XORQ DX, DX
 	VXORPS Z2, Z2, Z0
 	VXORPS Z2, Z2, Z1
 	PCALIGN $32
-sum2x1:
+sum2x1_56:
 	VMOVUPS 0(CX), Z2
 	VBROADCASTSS (R9)(DX*1), Z3
 	LONG $0x486ef262; WORD $0xc352 // VDPBF16PS Z3, Z2, Z0
@@ -5432,7 +5812,7 @@ sum2x1:
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum2x1
+	JNE sum2x1_56
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -5454,18 +5834,18 @@ sum2x1:
 	VMOVUPS Z1, K1, 0(BX)
 	VZEROUPPER
 	RET
-shorter27:
+shorter55:
 	XORQ DX, DX
 	VXORPS Z1, Z1, Z0
 	PCALIGN $32
-sum1x1:
+sum1x1_58:
 	VMOVUPS 0(CX), Z1
 	VBROADCASTSS (R9)(DX*1), Z2
 	LONG $0x4876f262; WORD $0xc252 // VDPBF16PS Z2, Z1, Z0
 	ADDQ $64, CX
 	ADDQ SI, DX
 	DECQ BX
-	JNE sum1x1
+	JNE sum1x1_58
 	MOVQ tile_dst(AX), BX
 	MOVQ tile_add(AX), DX
 	MOVQ tile_dstStride(AX), CX
@@ -5482,8 +5862,8 @@ sum1x1:
 	VMOVUPS Z0, K1, 0(BX)
 	VZEROUPPER
 	RET
-shorter28:
-narrower22:
+shorter57:
+narrower46:
 	VZEROUPPER
 	RET
 

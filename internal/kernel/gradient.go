@@ -58,7 +58,7 @@ func (s *scratch) eachStrip(w Matrix, m Moments, b block, terms []Term, paired b
 		return
 	}
 	xs := s.left.take(roundUp(b.bottom-b.top, strip) * depth)
-	width := max(blockWords/max(depth, 1)/len(zeros), 1) * len(zeros)
+	width := max(blockWords/max(depth, 1)/widest, 1) * widest
 	width = roundUp(ceilDiv(b.right-b.left, ceilDiv(b.right-b.left, width)), strip)
 	for col := b.left; col < b.right; col += width {
 		ys := s.stackRight(terms, depth, col, min(col+width, b.right), paired)

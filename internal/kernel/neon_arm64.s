@@ -9,30 +9,292 @@
 TEXT ·tileNEON(SB), NOSPLIT, $0-8
 	MOVD t+0(FP), R0
 	MOVD tile_a(R0), R7
-	MOVD tile_aStride(R0), R4
-	LSL $2, R4
-	MOVD R7, R8
-	ADD R4, R8
-	MOVD R8, R9
-	ADD R4, R9
-	MOVD R9, R10
-	ADD R4, R10
-	MOVD R10, R11
-	ADD R4, R11
-	MOVD R11, R12
-	ADD R4, R12
 	MOVD tile_aStep(R0), R4
 	LSL $2, R4
 	MOVD tile_b(R0), R2
+	MOVD tile_depth(R0), R1
+	MOVD tile_twin(R0), R5
+	CMP $1, R5
+	BLT single
+	LSL $2, R5
+	ADD R2, R5
+	MOVD tile_cols(R0), R3
+	CMP $29, R3
+	BLT narrower1
+	MOVD ZR, R3
+	WORD $0x6e281d00 // EOR V0, V8, V8
+	WORD $0x6e281d01 // EOR V1, V8, V8
+	WORD $0x6e281d02 // EOR V2, V8, V8
+	WORD $0x6e281d03 // EOR V3, V8, V8
+	WORD $0x6e281d04 // EOR V4, V8, V8
+	WORD $0x6e281d05 // EOR V5, V8, V8
+	WORD $0x6e281d06 // EOR V6, V8, V8
+	WORD $0x6e281d07 // EOR V7, V8, V8
+	PCALIGN $32
+sum1x8_2:
+	FMOVQ 0(R2), F8
+	FMOVQ 16(R2), F9
+	FMOVQ 32(R2), F10
+	FMOVQ 48(R2), F11
+	FMOVQ 0(R5), F12
+	FMOVQ 16(R5), F13
+	FMOVQ 32(R5), F14
+	FMOVQ 48(R5), F15
+	FMOVS (R7)(R3), F16
+	WORD $0x4f901100 // FMLA[0] V0, V8, V16
+	WORD $0x4f901121 // FMLA[0] V1, V9, V16
+	WORD $0x4f901142 // FMLA[0] V2, V10, V16
+	WORD $0x4f901163 // FMLA[0] V3, V11, V16
+	WORD $0x4f901184 // FMLA[0] V4, V12, V16
+	WORD $0x4f9011a5 // FMLA[0] V5, V13, V16
+	WORD $0x4f9011c6 // FMLA[0] V6, V14, V16
+	WORD $0x4f9011e7 // FMLA[0] V7, V15, V16
+	ADD $64, R2
+	ADD $64, R5
+	ADD R4, R3
+	SUBS $1, R1
+	BNE sum1x8_2
+	MOVD tile_dst(R0), R1
+	MOVD tile_add(R0), R3
+	MOVD tile_dstStride(R0), R2
+	MOVD tile_addStride(R0), R4
+	LSL $2, R2
+	LSL $2, R4
+	MOVD tile_cols(R0), R5
+	ADD $-28, R5
+	MOVD $table<>+16(SB), R15
+	SUB R5<<2, R15
+	FMOVQ (R15), F31
+	FMOVQ 0(R3), F8
+	WORD $0x4e28d400 // FADD V0, V0, V8
+	FMOVQ 16(R3), F8
+	WORD $0x4e28d421 // FADD V1, V1, V8
+	FMOVQ 32(R3), F8
+	WORD $0x4e28d442 // FADD V2, V2, V8
+	FMOVQ 48(R3), F8
+	WORD $0x4e28d463 // FADD V3, V3, V8
+	FMOVQ 64(R3), F8
+	WORD $0x4e28d484 // FADD V4, V4, V8
+	FMOVQ 80(R3), F8
+	WORD $0x4e28d4a5 // FADD V5, V5, V8
+	FMOVQ 96(R3), F8
+	WORD $0x4e28d4c6 // FADD V6, V6, V8
+	VEOR V8.B16, V8.B16, V8.B16
+	CMP $4, R5
+	BLT 3(PC)
+	FMOVQ 112(R3), F8
+	B moved3
+	ADD $112, R3, R15
+	VLD1.P 4(R15), V8.S[0]
+	CMP $2, R5
+	BLT moved3
+	VLD1.P 4(R15), V8.S[1]
+	CMP $3, R5
+	BLT moved3
+	VLD1.P 4(R15), V8.S[2]
+moved3:
+	WORD $0x4e28d4e7 // FADD V7, V7, V8
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	CMP $4, R5
+	BLT 3(PC)
+	FMOVQ F7, 112(R1)
+	B moved4
+	ADD $112, R1, R15
+	VST1.P V7.S[0], 4(R15)
+	CMP $2, R5
+	BLT moved4
+	VST1.P V7.S[1], 4(R15)
+	CMP $3, R5
+	BLT moved4
+	VST1.P V7.S[2], 4(R15)
+moved4:
+	RET
+narrower1:
+	CMP $21, R3
+	BLT narrower5
+	MOVD ZR, R3
+	WORD $0x6e261cc0 // EOR V0, V6, V6
+	WORD $0x6e261cc1 // EOR V1, V6, V6
+	WORD $0x6e261cc2 // EOR V2, V6, V6
+	WORD $0x6e261cc3 // EOR V3, V6, V6
+	WORD $0x6e261cc4 // EOR V4, V6, V6
+	WORD $0x6e261cc5 // EOR V5, V6, V6
+	PCALIGN $32
+sum1x6_6:
+	FMOVQ 0(R2), F6
+	FMOVQ 16(R2), F7
+	FMOVQ 32(R2), F8
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F10
+	FMOVQ 32(R5), F11
+	FMOVS (R7)(R3), F12
+	WORD $0x4f8c10c0 // FMLA[0] V0, V6, V12
+	WORD $0x4f8c10e1 // FMLA[0] V1, V7, V12
+	WORD $0x4f8c1102 // FMLA[0] V2, V8, V12
+	WORD $0x4f8c1123 // FMLA[0] V3, V9, V12
+	WORD $0x4f8c1144 // FMLA[0] V4, V10, V12
+	WORD $0x4f8c1165 // FMLA[0] V5, V11, V12
+	ADD $48, R2
+	ADD $48, R5
+	ADD R4, R3
+	SUBS $1, R1
+	BNE sum1x6_6
+	MOVD tile_dst(R0), R1
+	MOVD tile_add(R0), R3
+	MOVD tile_dstStride(R0), R2
+	MOVD tile_addStride(R0), R4
+	LSL $2, R2
+	LSL $2, R4
+	MOVD tile_cols(R0), R5
+	ADD $-20, R5
+	MOVD $table<>+16(SB), R15
+	SUB R5<<2, R15
+	FMOVQ (R15), F31
+	FMOVQ 0(R3), F6
+	WORD $0x4e26d400 // FADD V0, V0, V6
+	FMOVQ 16(R3), F6
+	WORD $0x4e26d421 // FADD V1, V1, V6
+	FMOVQ 32(R3), F6
+	WORD $0x4e26d442 // FADD V2, V2, V6
+	FMOVQ 48(R3), F6
+	WORD $0x4e26d463 // FADD V3, V3, V6
+	FMOVQ 64(R3), F6
+	WORD $0x4e26d484 // FADD V4, V4, V6
+	VEOR V6.B16, V6.B16, V6.B16
+	CMP $4, R5
+	BLT 3(PC)
+	FMOVQ 80(R3), F6
+	B moved7
+	ADD $80, R3, R15
+	VLD1.P 4(R15), V6.S[0]
+	CMP $2, R5
+	BLT moved7
+	VLD1.P 4(R15), V6.S[1]
+	CMP $3, R5
+	BLT moved7
+	VLD1.P 4(R15), V6.S[2]
+moved7:
+	WORD $0x4e26d4a5 // FADD V5, V5, V6
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	CMP $4, R5
+	BLT 3(PC)
+	FMOVQ F5, 80(R1)
+	B moved8
+	ADD $80, R1, R15
+	VST1.P V5.S[0], 4(R15)
+	CMP $2, R5
+	BLT moved8
+	VST1.P V5.S[1], 4(R15)
+	CMP $3, R5
+	BLT moved8
+	VST1.P V5.S[2], 4(R15)
+moved8:
+	RET
+narrower5:
+	CMP $13, R3
+	BLT narrower9
+	MOVD ZR, R3
+	WORD $0x6e241c80 // EOR V0, V4, V4
+	WORD $0x6e241c81 // EOR V1, V4, V4
+	WORD $0x6e241c82 // EOR V2, V4, V4
+	WORD $0x6e241c83 // EOR V3, V4, V4
+	PCALIGN $32
+sum1x4_10:
+	FMOVQ 0(R2), F4
+	FMOVQ 16(R2), F5
+	FMOVQ 0(R5), F6
+	FMOVQ 16(R5), F7
+	FMOVS (R7)(R3), F8
+	WORD $0x4f881080 // FMLA[0] V0, V4, V8
+	WORD $0x4f8810a1 // FMLA[0] V1, V5, V8
+	WORD $0x4f8810c2 // FMLA[0] V2, V6, V8
+	WORD $0x4f8810e3 // FMLA[0] V3, V7, V8
+	ADD $32, R2
+	ADD $32, R5
+	ADD R4, R3
+	SUBS $1, R1
+	BNE sum1x4_10
+	MOVD tile_dst(R0), R1
+	MOVD tile_add(R0), R3
+	MOVD tile_dstStride(R0), R2
+	MOVD tile_addStride(R0), R4
+	LSL $2, R2
+	LSL $2, R4
+	MOVD tile_cols(R0), R5
+	ADD $-12, R5
+	MOVD $table<>+16(SB), R15
+	SUB R5<<2, R15
+	FMOVQ (R15), F31
+	FMOVQ 0(R3), F4
+	WORD $0x4e24d400 // FADD V0, V0, V4
+	FMOVQ 16(R3), F4
+	WORD $0x4e24d421 // FADD V1, V1, V4
+	FMOVQ 32(R3), F4
+	WORD $0x4e24d442 // FADD V2, V2, V4
+	VEOR V4.B16, V4.B16, V4.B16
+	CMP $4, R5
+	BLT 3(PC)
+	FMOVQ 48(R3), F4
+	B moved11
+	ADD $48, R3, R15
+	VLD1.P 4(R15), V4.S[0]
+	CMP $2, R5
+	BLT moved11
+	VLD1.P 4(R15), V4.S[1]
+	CMP $3, R5
+	BLT moved11
+	VLD1.P 4(R15), V4.S[2]
+moved11:
+	WORD $0x4e24d463 // FADD V3, V3, V4
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	CMP $4, R5
+	BLT 3(PC)
+	FMOVQ F3, 48(R1)
+	B moved12
+	ADD $48, R1, R15
+	VST1.P V3.S[0], 4(R15)
+	CMP $2, R5
+	BLT moved12
+	VST1.P V3.S[1], 4(R15)
+	CMP $3, R5
+	BLT moved12
+	VST1.P V3.S[2], 4(R15)
+moved12:
+	RET
+narrower9:
+single:
+	MOVD tile_aStride(R0), R3
+	LSL $2, R3
+	MOVD R7, R8
+	ADD R3, R8
+	MOVD R8, R9
+	ADD R3, R9
+	MOVD R9, R10
+	ADD R3, R10
+	MOVD R10, R11
+	ADD R3, R11
+	MOVD R11, R12
+	ADD R3, R12
 	MOVD tile_ahead(R0), R5
 	MOVD tile_aheadStep(R0), R6
-	MOVD tile_depth(R0), R1
 	MOVD tile_cols(R0), R3
 	CMP $13, R3
-	BLT narrower1
+	BLT narrower13
 	MOVD tile_rows(R0), R3
 	CMP $6, R3
-	BLT shorter2
+	BLT shorter14
 	MOVD ZR, R3
 	WORD $0x6e381f00 // EOR V0, V24, V24
 	WORD $0x6e381f01 // EOR V1, V24, V24
@@ -59,7 +321,7 @@ TEXT ·tileNEON(SB), NOSPLIT, $0-8
 	WORD $0x6e381f16 // EOR V22, V24, V24
 	WORD $0x6e381f17 // EOR V23, V24, V24
 	PCALIGN $32
-sum6x4:
+sum6x4_15:
 	FMOVQ 0(R2), F24
 	FMOVQ 16(R2), F25
 	FMOVQ 32(R2), F26
@@ -99,7 +361,7 @@ sum6x4:
 	ADD $64, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum6x4
+	BNE sum6x4_15
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -121,16 +383,16 @@ sum6x4:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F24
-	B moved3
+	B moved16
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V24.S[0]
 	CMP $2, R5
-	BLT moved3
+	BLT moved16
 	VLD1.P 4(R15), V24.S[1]
 	CMP $3, R5
-	BLT moved3
+	BLT moved16
 	VLD1.P 4(R15), V24.S[2]
-moved3:
+moved16:
 	WORD $0x4e38d463 // FADD V3, V3, V24
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
@@ -138,16 +400,16 @@ moved3:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 48(R1)
-	B moved4
+	B moved17
 	ADD $48, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved4
+	BLT moved17
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved4
+	BLT moved17
 	VST1.P V3.S[2], 4(R15)
-moved4:
+moved17:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F24
@@ -160,16 +422,16 @@ moved4:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F24
-	B moved5
+	B moved18
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V24.S[0]
 	CMP $2, R5
-	BLT moved5
+	BLT moved18
 	VLD1.P 4(R15), V24.S[1]
 	CMP $3, R5
-	BLT moved5
+	BLT moved18
 	VLD1.P 4(R15), V24.S[2]
-moved5:
+moved18:
 	WORD $0x4e38d4e7 // FADD V7, V7, V24
 	FMOVQ F4, 0(R1)
 	FMOVQ F5, 16(R1)
@@ -177,16 +439,16 @@ moved5:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F7, 48(R1)
-	B moved6
+	B moved19
 	ADD $48, R1, R15
 	VST1.P V7.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved6
+	BLT moved19
 	VST1.P V7.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved6
+	BLT moved19
 	VST1.P V7.S[2], 4(R15)
-moved6:
+moved19:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F24
@@ -199,16 +461,16 @@ moved6:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F24
-	B moved7
+	B moved20
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V24.S[0]
 	CMP $2, R5
-	BLT moved7
+	BLT moved20
 	VLD1.P 4(R15), V24.S[1]
 	CMP $3, R5
-	BLT moved7
+	BLT moved20
 	VLD1.P 4(R15), V24.S[2]
-moved7:
+moved20:
 	WORD $0x4e38d56b // FADD V11, V11, V24
 	FMOVQ F8, 0(R1)
 	FMOVQ F9, 16(R1)
@@ -216,16 +478,16 @@ moved7:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F11, 48(R1)
-	B moved8
+	B moved21
 	ADD $48, R1, R15
 	VST1.P V11.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved8
+	BLT moved21
 	VST1.P V11.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved8
+	BLT moved21
 	VST1.P V11.S[2], 4(R15)
-moved8:
+moved21:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F24
@@ -238,16 +500,16 @@ moved8:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F24
-	B moved9
+	B moved22
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V24.S[0]
 	CMP $2, R5
-	BLT moved9
+	BLT moved22
 	VLD1.P 4(R15), V24.S[1]
 	CMP $3, R5
-	BLT moved9
+	BLT moved22
 	VLD1.P 4(R15), V24.S[2]
-moved9:
+moved22:
 	WORD $0x4e38d5ef // FADD V15, V15, V24
 	FMOVQ F12, 0(R1)
 	FMOVQ F13, 16(R1)
@@ -255,16 +517,16 @@ moved9:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F15, 48(R1)
-	B moved10
+	B moved23
 	ADD $48, R1, R15
 	VST1.P V15.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved10
+	BLT moved23
 	VST1.P V15.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved10
+	BLT moved23
 	VST1.P V15.S[2], 4(R15)
-moved10:
+moved23:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F24
@@ -277,16 +539,16 @@ moved10:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F24
-	B moved11
+	B moved24
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V24.S[0]
 	CMP $2, R5
-	BLT moved11
+	BLT moved24
 	VLD1.P 4(R15), V24.S[1]
 	CMP $3, R5
-	BLT moved11
+	BLT moved24
 	VLD1.P 4(R15), V24.S[2]
-moved11:
+moved24:
 	WORD $0x4e38d673 // FADD V19, V19, V24
 	FMOVQ F16, 0(R1)
 	FMOVQ F17, 16(R1)
@@ -294,16 +556,16 @@ moved11:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F19, 48(R1)
-	B moved12
+	B moved25
 	ADD $48, R1, R15
 	VST1.P V19.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved12
+	BLT moved25
 	VST1.P V19.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved12
+	BLT moved25
 	VST1.P V19.S[2], 4(R15)
-moved12:
+moved25:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F24
@@ -316,16 +578,16 @@ moved12:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F24
-	B moved13
+	B moved26
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V24.S[0]
 	CMP $2, R5
-	BLT moved13
+	BLT moved26
 	VLD1.P 4(R15), V24.S[1]
 	CMP $3, R5
-	BLT moved13
+	BLT moved26
 	VLD1.P 4(R15), V24.S[2]
-moved13:
+moved26:
 	WORD $0x4e38d6f7 // FADD V23, V23, V24
 	FMOVQ F20, 0(R1)
 	FMOVQ F21, 16(R1)
@@ -333,20 +595,20 @@ moved13:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F23, 48(R1)
-	B moved14
+	B moved27
 	ADD $48, R1, R15
 	VST1.P V23.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved14
+	BLT moved27
 	VST1.P V23.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved14
+	BLT moved27
 	VST1.P V23.S[2], 4(R15)
-moved14:
+moved27:
 	RET
-shorter2:
+shorter14:
 	CMP $5, R3
-	BLT shorter15
+	BLT shorter28
 	MOVD ZR, R3
 	WORD $0x6e341e80 // EOR V0, V20, V20
 	WORD $0x6e341e81 // EOR V1, V20, V20
@@ -369,7 +631,7 @@ shorter2:
 	WORD $0x6e341e92 // EOR V18, V20, V20
 	WORD $0x6e341e93 // EOR V19, V20, V20
 	PCALIGN $32
-sum5x4:
+sum5x4_29:
 	FMOVQ 0(R2), F20
 	FMOVQ 16(R2), F21
 	FMOVQ 32(R2), F22
@@ -404,7 +666,7 @@ sum5x4:
 	ADD $64, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum5x4
+	BNE sum5x4_29
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -426,16 +688,16 @@ sum5x4:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F20
-	B moved16
+	B moved30
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V20.S[0]
 	CMP $2, R5
-	BLT moved16
+	BLT moved30
 	VLD1.P 4(R15), V20.S[1]
 	CMP $3, R5
-	BLT moved16
+	BLT moved30
 	VLD1.P 4(R15), V20.S[2]
-moved16:
+moved30:
 	WORD $0x4e34d463 // FADD V3, V3, V20
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
@@ -443,16 +705,16 @@ moved16:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 48(R1)
-	B moved17
+	B moved31
 	ADD $48, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved17
+	BLT moved31
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved17
+	BLT moved31
 	VST1.P V3.S[2], 4(R15)
-moved17:
+moved31:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F20
@@ -465,16 +727,16 @@ moved17:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F20
-	B moved18
+	B moved32
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V20.S[0]
 	CMP $2, R5
-	BLT moved18
+	BLT moved32
 	VLD1.P 4(R15), V20.S[1]
 	CMP $3, R5
-	BLT moved18
+	BLT moved32
 	VLD1.P 4(R15), V20.S[2]
-moved18:
+moved32:
 	WORD $0x4e34d4e7 // FADD V7, V7, V20
 	FMOVQ F4, 0(R1)
 	FMOVQ F5, 16(R1)
@@ -482,16 +744,16 @@ moved18:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F7, 48(R1)
-	B moved19
+	B moved33
 	ADD $48, R1, R15
 	VST1.P V7.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved19
+	BLT moved33
 	VST1.P V7.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved19
+	BLT moved33
 	VST1.P V7.S[2], 4(R15)
-moved19:
+moved33:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F20
@@ -504,16 +766,16 @@ moved19:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F20
-	B moved20
+	B moved34
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V20.S[0]
 	CMP $2, R5
-	BLT moved20
+	BLT moved34
 	VLD1.P 4(R15), V20.S[1]
 	CMP $3, R5
-	BLT moved20
+	BLT moved34
 	VLD1.P 4(R15), V20.S[2]
-moved20:
+moved34:
 	WORD $0x4e34d56b // FADD V11, V11, V20
 	FMOVQ F8, 0(R1)
 	FMOVQ F9, 16(R1)
@@ -521,16 +783,16 @@ moved20:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F11, 48(R1)
-	B moved21
+	B moved35
 	ADD $48, R1, R15
 	VST1.P V11.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved21
+	BLT moved35
 	VST1.P V11.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved21
+	BLT moved35
 	VST1.P V11.S[2], 4(R15)
-moved21:
+moved35:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F20
@@ -543,16 +805,16 @@ moved21:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F20
-	B moved22
+	B moved36
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V20.S[0]
 	CMP $2, R5
-	BLT moved22
+	BLT moved36
 	VLD1.P 4(R15), V20.S[1]
 	CMP $3, R5
-	BLT moved22
+	BLT moved36
 	VLD1.P 4(R15), V20.S[2]
-moved22:
+moved36:
 	WORD $0x4e34d5ef // FADD V15, V15, V20
 	FMOVQ F12, 0(R1)
 	FMOVQ F13, 16(R1)
@@ -560,16 +822,16 @@ moved22:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F15, 48(R1)
-	B moved23
+	B moved37
 	ADD $48, R1, R15
 	VST1.P V15.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved23
+	BLT moved37
 	VST1.P V15.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved23
+	BLT moved37
 	VST1.P V15.S[2], 4(R15)
-moved23:
+moved37:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F20
@@ -582,16 +844,16 @@ moved23:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F20
-	B moved24
+	B moved38
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V20.S[0]
 	CMP $2, R5
-	BLT moved24
+	BLT moved38
 	VLD1.P 4(R15), V20.S[1]
 	CMP $3, R5
-	BLT moved24
+	BLT moved38
 	VLD1.P 4(R15), V20.S[2]
-moved24:
+moved38:
 	WORD $0x4e34d673 // FADD V19, V19, V20
 	FMOVQ F16, 0(R1)
 	FMOVQ F17, 16(R1)
@@ -599,20 +861,20 @@ moved24:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F19, 48(R1)
-	B moved25
+	B moved39
 	ADD $48, R1, R15
 	VST1.P V19.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved25
+	BLT moved39
 	VST1.P V19.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved25
+	BLT moved39
 	VST1.P V19.S[2], 4(R15)
-moved25:
+moved39:
 	RET
-shorter15:
+shorter28:
 	CMP $4, R3
-	BLT shorter26
+	BLT shorter40
 	MOVD ZR, R3
 	WORD $0x6e301e00 // EOR V0, V16, V16
 	WORD $0x6e301e01 // EOR V1, V16, V16
@@ -631,7 +893,7 @@ shorter15:
 	WORD $0x6e301e0e // EOR V14, V16, V16
 	WORD $0x6e301e0f // EOR V15, V16, V16
 	PCALIGN $32
-sum4x4:
+sum4x4_41:
 	FMOVQ 0(R2), F16
 	FMOVQ 16(R2), F17
 	FMOVQ 32(R2), F18
@@ -661,7 +923,7 @@ sum4x4:
 	ADD $64, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum4x4
+	BNE sum4x4_41
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -683,16 +945,16 @@ sum4x4:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F16
-	B moved27
+	B moved42
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V16.S[0]
 	CMP $2, R5
-	BLT moved27
+	BLT moved42
 	VLD1.P 4(R15), V16.S[1]
 	CMP $3, R5
-	BLT moved27
+	BLT moved42
 	VLD1.P 4(R15), V16.S[2]
-moved27:
+moved42:
 	WORD $0x4e30d463 // FADD V3, V3, V16
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
@@ -700,16 +962,16 @@ moved27:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 48(R1)
-	B moved28
+	B moved43
 	ADD $48, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved28
+	BLT moved43
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved28
+	BLT moved43
 	VST1.P V3.S[2], 4(R15)
-moved28:
+moved43:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F16
@@ -722,16 +984,16 @@ moved28:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F16
-	B moved29
+	B moved44
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V16.S[0]
 	CMP $2, R5
-	BLT moved29
+	BLT moved44
 	VLD1.P 4(R15), V16.S[1]
 	CMP $3, R5
-	BLT moved29
+	BLT moved44
 	VLD1.P 4(R15), V16.S[2]
-moved29:
+moved44:
 	WORD $0x4e30d4e7 // FADD V7, V7, V16
 	FMOVQ F4, 0(R1)
 	FMOVQ F5, 16(R1)
@@ -739,16 +1001,16 @@ moved29:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F7, 48(R1)
-	B moved30
+	B moved45
 	ADD $48, R1, R15
 	VST1.P V7.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved30
+	BLT moved45
 	VST1.P V7.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved30
+	BLT moved45
 	VST1.P V7.S[2], 4(R15)
-moved30:
+moved45:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F16
@@ -761,16 +1023,16 @@ moved30:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F16
-	B moved31
+	B moved46
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V16.S[0]
 	CMP $2, R5
-	BLT moved31
+	BLT moved46
 	VLD1.P 4(R15), V16.S[1]
 	CMP $3, R5
-	BLT moved31
+	BLT moved46
 	VLD1.P 4(R15), V16.S[2]
-moved31:
+moved46:
 	WORD $0x4e30d56b // FADD V11, V11, V16
 	FMOVQ F8, 0(R1)
 	FMOVQ F9, 16(R1)
@@ -778,16 +1040,16 @@ moved31:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F11, 48(R1)
-	B moved32
+	B moved47
 	ADD $48, R1, R15
 	VST1.P V11.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved32
+	BLT moved47
 	VST1.P V11.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved32
+	BLT moved47
 	VST1.P V11.S[2], 4(R15)
-moved32:
+moved47:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F16
@@ -800,16 +1062,16 @@ moved32:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F16
-	B moved33
+	B moved48
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V16.S[0]
 	CMP $2, R5
-	BLT moved33
+	BLT moved48
 	VLD1.P 4(R15), V16.S[1]
 	CMP $3, R5
-	BLT moved33
+	BLT moved48
 	VLD1.P 4(R15), V16.S[2]
-moved33:
+moved48:
 	WORD $0x4e30d5ef // FADD V15, V15, V16
 	FMOVQ F12, 0(R1)
 	FMOVQ F13, 16(R1)
@@ -817,20 +1079,20 @@ moved33:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F15, 48(R1)
-	B moved34
+	B moved49
 	ADD $48, R1, R15
 	VST1.P V15.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved34
+	BLT moved49
 	VST1.P V15.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved34
+	BLT moved49
 	VST1.P V15.S[2], 4(R15)
-moved34:
+moved49:
 	RET
-shorter26:
+shorter40:
 	CMP $3, R3
-	BLT shorter35
+	BLT shorter50
 	MOVD ZR, R3
 	WORD $0x6e2c1d80 // EOR V0, V12, V12
 	WORD $0x6e2c1d81 // EOR V1, V12, V12
@@ -845,7 +1107,7 @@ shorter26:
 	WORD $0x6e2c1d8a // EOR V10, V12, V12
 	WORD $0x6e2c1d8b // EOR V11, V12, V12
 	PCALIGN $32
-sum3x4:
+sum3x4_51:
 	FMOVQ 0(R2), F12
 	FMOVQ 16(R2), F13
 	FMOVQ 32(R2), F14
@@ -870,7 +1132,7 @@ sum3x4:
 	ADD $64, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum3x4
+	BNE sum3x4_51
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -892,16 +1154,16 @@ sum3x4:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F12
-	B moved36
+	B moved52
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved36
+	BLT moved52
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved36
+	BLT moved52
 	VLD1.P 4(R15), V12.S[2]
-moved36:
+moved52:
 	WORD $0x4e2cd463 // FADD V3, V3, V12
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
@@ -909,16 +1171,16 @@ moved36:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 48(R1)
-	B moved37
+	B moved53
 	ADD $48, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved37
+	BLT moved53
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved37
+	BLT moved53
 	VST1.P V3.S[2], 4(R15)
-moved37:
+moved53:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F12
@@ -931,16 +1193,16 @@ moved37:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F12
-	B moved38
+	B moved54
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved38
+	BLT moved54
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved38
+	BLT moved54
 	VLD1.P 4(R15), V12.S[2]
-moved38:
+moved54:
 	WORD $0x4e2cd4e7 // FADD V7, V7, V12
 	FMOVQ F4, 0(R1)
 	FMOVQ F5, 16(R1)
@@ -948,16 +1210,16 @@ moved38:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F7, 48(R1)
-	B moved39
+	B moved55
 	ADD $48, R1, R15
 	VST1.P V7.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved39
+	BLT moved55
 	VST1.P V7.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved39
+	BLT moved55
 	VST1.P V7.S[2], 4(R15)
-moved39:
+moved55:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F12
@@ -970,16 +1232,16 @@ moved39:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F12
-	B moved40
+	B moved56
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved40
+	BLT moved56
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved40
+	BLT moved56
 	VLD1.P 4(R15), V12.S[2]
-moved40:
+moved56:
 	WORD $0x4e2cd56b // FADD V11, V11, V12
 	FMOVQ F8, 0(R1)
 	FMOVQ F9, 16(R1)
@@ -987,20 +1249,20 @@ moved40:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F11, 48(R1)
-	B moved41
+	B moved57
 	ADD $48, R1, R15
 	VST1.P V11.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved41
+	BLT moved57
 	VST1.P V11.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved41
+	BLT moved57
 	VST1.P V11.S[2], 4(R15)
-moved41:
+moved57:
 	RET
-shorter35:
+shorter50:
 	CMP $2, R3
-	BLT shorter42
+	BLT shorter58
 	MOVD ZR, R3
 	WORD $0x6e281d00 // EOR V0, V8, V8
 	WORD $0x6e281d01 // EOR V1, V8, V8
@@ -1011,7 +1273,7 @@ shorter35:
 	WORD $0x6e281d06 // EOR V6, V8, V8
 	WORD $0x6e281d07 // EOR V7, V8, V8
 	PCALIGN $32
-sum2x4:
+sum2x4_59:
 	FMOVQ 0(R2), F8
 	FMOVQ 16(R2), F9
 	FMOVQ 32(R2), F10
@@ -1029,7 +1291,7 @@ sum2x4:
 	ADD $64, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum2x4
+	BNE sum2x4_59
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -1051,16 +1313,16 @@ sum2x4:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F8
-	B moved43
+	B moved60
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V8.S[0]
 	CMP $2, R5
-	BLT moved43
+	BLT moved60
 	VLD1.P 4(R15), V8.S[1]
 	CMP $3, R5
-	BLT moved43
+	BLT moved60
 	VLD1.P 4(R15), V8.S[2]
-moved43:
+moved60:
 	WORD $0x4e28d463 // FADD V3, V3, V8
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
@@ -1068,16 +1330,16 @@ moved43:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 48(R1)
-	B moved44
+	B moved61
 	ADD $48, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved44
+	BLT moved61
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved44
+	BLT moved61
 	VST1.P V3.S[2], 4(R15)
-moved44:
+moved61:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F8
@@ -1090,16 +1352,16 @@ moved44:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F8
-	B moved45
+	B moved62
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V8.S[0]
 	CMP $2, R5
-	BLT moved45
+	BLT moved62
 	VLD1.P 4(R15), V8.S[1]
 	CMP $3, R5
-	BLT moved45
+	BLT moved62
 	VLD1.P 4(R15), V8.S[2]
-moved45:
+moved62:
 	WORD $0x4e28d4e7 // FADD V7, V7, V8
 	FMOVQ F4, 0(R1)
 	FMOVQ F5, 16(R1)
@@ -1107,25 +1369,25 @@ moved45:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F7, 48(R1)
-	B moved46
+	B moved63
 	ADD $48, R1, R15
 	VST1.P V7.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved46
+	BLT moved63
 	VST1.P V7.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved46
+	BLT moved63
 	VST1.P V7.S[2], 4(R15)
-moved46:
+moved63:
 	RET
-shorter42:
+shorter58:
 	MOVD ZR, R3
 	WORD $0x6e241c80 // EOR V0, V4, V4
 	WORD $0x6e241c81 // EOR V1, V4, V4
 	WORD $0x6e241c82 // EOR V2, V4, V4
 	WORD $0x6e241c83 // EOR V3, V4, V4
 	PCALIGN $32
-sum1x4:
+sum1x4_65:
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
 	FMOVQ 32(R2), F6
@@ -1138,7 +1400,7 @@ sum1x4:
 	ADD $64, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum1x4
+	BNE sum1x4_65
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -1160,16 +1422,16 @@ sum1x4:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 48(R3), F4
-	B moved48
+	B moved66
 	ADD $48, R3, R15
 	VLD1.P 4(R15), V4.S[0]
 	CMP $2, R5
-	BLT moved48
+	BLT moved66
 	VLD1.P 4(R15), V4.S[1]
 	CMP $3, R5
-	BLT moved48
+	BLT moved66
 	VLD1.P 4(R15), V4.S[2]
-moved48:
+moved66:
 	WORD $0x4e24d463 // FADD V3, V3, V4
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
@@ -1177,25 +1439,25 @@ moved48:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 48(R1)
-	B moved49
+	B moved67
 	ADD $48, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved49
+	BLT moved67
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved49
+	BLT moved67
 	VST1.P V3.S[2], 4(R15)
-moved49:
+moved67:
 	RET
-shorter47:
-narrower1:
+shorter64:
+narrower13:
 	MOVD tile_cols(R0), R3
 	CMP $9, R3
-	BLT narrower50
+	BLT narrower68
 	MOVD tile_rows(R0), R3
 	CMP $6, R3
-	BLT shorter51
+	BLT shorter69
 	MOVD ZR, R3
 	WORD $0x6e321e40 // EOR V0, V18, V18
 	WORD $0x6e321e41 // EOR V1, V18, V18
@@ -1216,7 +1478,7 @@ narrower1:
 	WORD $0x6e321e50 // EOR V16, V18, V18
 	WORD $0x6e321e51 // EOR V17, V18, V18
 	PCALIGN $32
-sum6x3:
+sum6x3_70:
 	FMOVQ 0(R2), F18
 	FMOVQ 16(R2), F19
 	FMOVQ 32(R2), F20
@@ -1249,7 +1511,7 @@ sum6x3:
 	ADD $48, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum6x3
+	BNE sum6x3_70
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -1269,32 +1531,32 @@ sum6x3:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F18
-	B moved52
+	B moved71
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V18.S[0]
 	CMP $2, R5
-	BLT moved52
+	BLT moved71
 	VLD1.P 4(R15), V18.S[1]
 	CMP $3, R5
-	BLT moved52
+	BLT moved71
 	VLD1.P 4(R15), V18.S[2]
-moved52:
+moved71:
 	WORD $0x4e32d442 // FADD V2, V2, V18
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F2, 32(R1)
-	B moved53
+	B moved72
 	ADD $32, R1, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved53
+	BLT moved72
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved53
+	BLT moved72
 	VST1.P V2.S[2], 4(R15)
-moved53:
+moved72:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F18
@@ -1305,32 +1567,32 @@ moved53:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F18
-	B moved54
+	B moved73
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V18.S[0]
 	CMP $2, R5
-	BLT moved54
+	BLT moved73
 	VLD1.P 4(R15), V18.S[1]
 	CMP $3, R5
-	BLT moved54
+	BLT moved73
 	VLD1.P 4(R15), V18.S[2]
-moved54:
+moved73:
 	WORD $0x4e32d4a5 // FADD V5, V5, V18
 	FMOVQ F3, 0(R1)
 	FMOVQ F4, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F5, 32(R1)
-	B moved55
+	B moved74
 	ADD $32, R1, R15
 	VST1.P V5.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved55
+	BLT moved74
 	VST1.P V5.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved55
+	BLT moved74
 	VST1.P V5.S[2], 4(R15)
-moved55:
+moved74:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F18
@@ -1341,32 +1603,32 @@ moved55:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F18
-	B moved56
+	B moved75
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V18.S[0]
 	CMP $2, R5
-	BLT moved56
+	BLT moved75
 	VLD1.P 4(R15), V18.S[1]
 	CMP $3, R5
-	BLT moved56
+	BLT moved75
 	VLD1.P 4(R15), V18.S[2]
-moved56:
+moved75:
 	WORD $0x4e32d508 // FADD V8, V8, V18
 	FMOVQ F6, 0(R1)
 	FMOVQ F7, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F8, 32(R1)
-	B moved57
+	B moved76
 	ADD $32, R1, R15
 	VST1.P V8.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved57
+	BLT moved76
 	VST1.P V8.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved57
+	BLT moved76
 	VST1.P V8.S[2], 4(R15)
-moved57:
+moved76:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F18
@@ -1377,32 +1639,32 @@ moved57:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F18
-	B moved58
+	B moved77
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V18.S[0]
 	CMP $2, R5
-	BLT moved58
+	BLT moved77
 	VLD1.P 4(R15), V18.S[1]
 	CMP $3, R5
-	BLT moved58
+	BLT moved77
 	VLD1.P 4(R15), V18.S[2]
-moved58:
+moved77:
 	WORD $0x4e32d56b // FADD V11, V11, V18
 	FMOVQ F9, 0(R1)
 	FMOVQ F10, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F11, 32(R1)
-	B moved59
+	B moved78
 	ADD $32, R1, R15
 	VST1.P V11.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved59
+	BLT moved78
 	VST1.P V11.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved59
+	BLT moved78
 	VST1.P V11.S[2], 4(R15)
-moved59:
+moved78:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F18
@@ -1413,32 +1675,32 @@ moved59:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F18
-	B moved60
+	B moved79
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V18.S[0]
 	CMP $2, R5
-	BLT moved60
+	BLT moved79
 	VLD1.P 4(R15), V18.S[1]
 	CMP $3, R5
-	BLT moved60
+	BLT moved79
 	VLD1.P 4(R15), V18.S[2]
-moved60:
+moved79:
 	WORD $0x4e32d5ce // FADD V14, V14, V18
 	FMOVQ F12, 0(R1)
 	FMOVQ F13, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F14, 32(R1)
-	B moved61
+	B moved80
 	ADD $32, R1, R15
 	VST1.P V14.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved61
+	BLT moved80
 	VST1.P V14.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved61
+	BLT moved80
 	VST1.P V14.S[2], 4(R15)
-moved61:
+moved80:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F18
@@ -1449,36 +1711,36 @@ moved61:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F18
-	B moved62
+	B moved81
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V18.S[0]
 	CMP $2, R5
-	BLT moved62
+	BLT moved81
 	VLD1.P 4(R15), V18.S[1]
 	CMP $3, R5
-	BLT moved62
+	BLT moved81
 	VLD1.P 4(R15), V18.S[2]
-moved62:
+moved81:
 	WORD $0x4e32d631 // FADD V17, V17, V18
 	FMOVQ F15, 0(R1)
 	FMOVQ F16, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F17, 32(R1)
-	B moved63
+	B moved82
 	ADD $32, R1, R15
 	VST1.P V17.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved63
+	BLT moved82
 	VST1.P V17.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved63
+	BLT moved82
 	VST1.P V17.S[2], 4(R15)
-moved63:
+moved82:
 	RET
-shorter51:
+shorter69:
 	CMP $5, R3
-	BLT shorter64
+	BLT shorter83
 	MOVD ZR, R3
 	WORD $0x6e2f1de0 // EOR V0, V15, V15
 	WORD $0x6e2f1de1 // EOR V1, V15, V15
@@ -1496,7 +1758,7 @@ shorter51:
 	WORD $0x6e2f1ded // EOR V13, V15, V15
 	WORD $0x6e2f1dee // EOR V14, V15, V15
 	PCALIGN $32
-sum5x3:
+sum5x3_84:
 	FMOVQ 0(R2), F15
 	FMOVQ 16(R2), F16
 	FMOVQ 32(R2), F17
@@ -1525,7 +1787,7 @@ sum5x3:
 	ADD $48, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum5x3
+	BNE sum5x3_84
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -1545,32 +1807,32 @@ sum5x3:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F15
-	B moved65
+	B moved85
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V15.S[0]
 	CMP $2, R5
-	BLT moved65
+	BLT moved85
 	VLD1.P 4(R15), V15.S[1]
 	CMP $3, R5
-	BLT moved65
+	BLT moved85
 	VLD1.P 4(R15), V15.S[2]
-moved65:
+moved85:
 	WORD $0x4e2fd442 // FADD V2, V2, V15
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F2, 32(R1)
-	B moved66
+	B moved86
 	ADD $32, R1, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved66
+	BLT moved86
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved66
+	BLT moved86
 	VST1.P V2.S[2], 4(R15)
-moved66:
+moved86:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F15
@@ -1581,32 +1843,32 @@ moved66:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F15
-	B moved67
+	B moved87
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V15.S[0]
 	CMP $2, R5
-	BLT moved67
+	BLT moved87
 	VLD1.P 4(R15), V15.S[1]
 	CMP $3, R5
-	BLT moved67
+	BLT moved87
 	VLD1.P 4(R15), V15.S[2]
-moved67:
+moved87:
 	WORD $0x4e2fd4a5 // FADD V5, V5, V15
 	FMOVQ F3, 0(R1)
 	FMOVQ F4, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F5, 32(R1)
-	B moved68
+	B moved88
 	ADD $32, R1, R15
 	VST1.P V5.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved68
+	BLT moved88
 	VST1.P V5.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved68
+	BLT moved88
 	VST1.P V5.S[2], 4(R15)
-moved68:
+moved88:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F15
@@ -1617,32 +1879,32 @@ moved68:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F15
-	B moved69
+	B moved89
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V15.S[0]
 	CMP $2, R5
-	BLT moved69
+	BLT moved89
 	VLD1.P 4(R15), V15.S[1]
 	CMP $3, R5
-	BLT moved69
+	BLT moved89
 	VLD1.P 4(R15), V15.S[2]
-moved69:
+moved89:
 	WORD $0x4e2fd508 // FADD V8, V8, V15
 	FMOVQ F6, 0(R1)
 	FMOVQ F7, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F8, 32(R1)
-	B moved70
+	B moved90
 	ADD $32, R1, R15
 	VST1.P V8.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved70
+	BLT moved90
 	VST1.P V8.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved70
+	BLT moved90
 	VST1.P V8.S[2], 4(R15)
-moved70:
+moved90:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F15
@@ -1653,32 +1915,32 @@ moved70:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F15
-	B moved71
+	B moved91
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V15.S[0]
 	CMP $2, R5
-	BLT moved71
+	BLT moved91
 	VLD1.P 4(R15), V15.S[1]
 	CMP $3, R5
-	BLT moved71
+	BLT moved91
 	VLD1.P 4(R15), V15.S[2]
-moved71:
+moved91:
 	WORD $0x4e2fd56b // FADD V11, V11, V15
 	FMOVQ F9, 0(R1)
 	FMOVQ F10, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F11, 32(R1)
-	B moved72
+	B moved92
 	ADD $32, R1, R15
 	VST1.P V11.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved72
+	BLT moved92
 	VST1.P V11.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved72
+	BLT moved92
 	VST1.P V11.S[2], 4(R15)
-moved72:
+moved92:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F15
@@ -1689,36 +1951,36 @@ moved72:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F15
-	B moved73
+	B moved93
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V15.S[0]
 	CMP $2, R5
-	BLT moved73
+	BLT moved93
 	VLD1.P 4(R15), V15.S[1]
 	CMP $3, R5
-	BLT moved73
+	BLT moved93
 	VLD1.P 4(R15), V15.S[2]
-moved73:
+moved93:
 	WORD $0x4e2fd5ce // FADD V14, V14, V15
 	FMOVQ F12, 0(R1)
 	FMOVQ F13, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F14, 32(R1)
-	B moved74
+	B moved94
 	ADD $32, R1, R15
 	VST1.P V14.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved74
+	BLT moved94
 	VST1.P V14.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved74
+	BLT moved94
 	VST1.P V14.S[2], 4(R15)
-moved74:
+moved94:
 	RET
-shorter64:
+shorter83:
 	CMP $4, R3
-	BLT shorter75
+	BLT shorter95
 	MOVD ZR, R3
 	WORD $0x6e2c1d80 // EOR V0, V12, V12
 	WORD $0x6e2c1d81 // EOR V1, V12, V12
@@ -1733,7 +1995,7 @@ shorter64:
 	WORD $0x6e2c1d8a // EOR V10, V12, V12
 	WORD $0x6e2c1d8b // EOR V11, V12, V12
 	PCALIGN $32
-sum4x3:
+sum4x3_96:
 	FMOVQ 0(R2), F12
 	FMOVQ 16(R2), F13
 	FMOVQ 32(R2), F14
@@ -1758,7 +2020,7 @@ sum4x3:
 	ADD $48, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum4x3
+	BNE sum4x3_96
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -1778,32 +2040,32 @@ sum4x3:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F12
-	B moved76
+	B moved97
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved76
+	BLT moved97
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved76
+	BLT moved97
 	VLD1.P 4(R15), V12.S[2]
-moved76:
+moved97:
 	WORD $0x4e2cd442 // FADD V2, V2, V12
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F2, 32(R1)
-	B moved77
+	B moved98
 	ADD $32, R1, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved77
+	BLT moved98
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved77
+	BLT moved98
 	VST1.P V2.S[2], 4(R15)
-moved77:
+moved98:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F12
@@ -1814,32 +2076,32 @@ moved77:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F12
-	B moved78
+	B moved99
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved78
+	BLT moved99
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved78
+	BLT moved99
 	VLD1.P 4(R15), V12.S[2]
-moved78:
+moved99:
 	WORD $0x4e2cd4a5 // FADD V5, V5, V12
 	FMOVQ F3, 0(R1)
 	FMOVQ F4, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F5, 32(R1)
-	B moved79
+	B moved100
 	ADD $32, R1, R15
 	VST1.P V5.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved79
+	BLT moved100
 	VST1.P V5.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved79
+	BLT moved100
 	VST1.P V5.S[2], 4(R15)
-moved79:
+moved100:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F12
@@ -1850,32 +2112,32 @@ moved79:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F12
-	B moved80
+	B moved101
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved80
+	BLT moved101
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved80
+	BLT moved101
 	VLD1.P 4(R15), V12.S[2]
-moved80:
+moved101:
 	WORD $0x4e2cd508 // FADD V8, V8, V12
 	FMOVQ F6, 0(R1)
 	FMOVQ F7, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F8, 32(R1)
-	B moved81
+	B moved102
 	ADD $32, R1, R15
 	VST1.P V8.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved81
+	BLT moved102
 	VST1.P V8.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved81
+	BLT moved102
 	VST1.P V8.S[2], 4(R15)
-moved81:
+moved102:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F12
@@ -1886,36 +2148,36 @@ moved81:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F12
-	B moved82
+	B moved103
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved82
+	BLT moved103
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved82
+	BLT moved103
 	VLD1.P 4(R15), V12.S[2]
-moved82:
+moved103:
 	WORD $0x4e2cd56b // FADD V11, V11, V12
 	FMOVQ F9, 0(R1)
 	FMOVQ F10, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F11, 32(R1)
-	B moved83
+	B moved104
 	ADD $32, R1, R15
 	VST1.P V11.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved83
+	BLT moved104
 	VST1.P V11.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved83
+	BLT moved104
 	VST1.P V11.S[2], 4(R15)
-moved83:
+moved104:
 	RET
-shorter75:
+shorter95:
 	CMP $3, R3
-	BLT shorter84
+	BLT shorter105
 	MOVD ZR, R3
 	WORD $0x6e291d20 // EOR V0, V9, V9
 	WORD $0x6e291d21 // EOR V1, V9, V9
@@ -1927,7 +2189,7 @@ shorter75:
 	WORD $0x6e291d27 // EOR V7, V9, V9
 	WORD $0x6e291d28 // EOR V8, V9, V9
 	PCALIGN $32
-sum3x3:
+sum3x3_106:
 	FMOVQ 0(R2), F9
 	FMOVQ 16(R2), F10
 	FMOVQ 32(R2), F11
@@ -1948,7 +2210,7 @@ sum3x3:
 	ADD $48, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum3x3
+	BNE sum3x3_106
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -1968,32 +2230,32 @@ sum3x3:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F9
-	B moved85
+	B moved107
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V9.S[0]
 	CMP $2, R5
-	BLT moved85
+	BLT moved107
 	VLD1.P 4(R15), V9.S[1]
 	CMP $3, R5
-	BLT moved85
+	BLT moved107
 	VLD1.P 4(R15), V9.S[2]
-moved85:
+moved107:
 	WORD $0x4e29d442 // FADD V2, V2, V9
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F2, 32(R1)
-	B moved86
+	B moved108
 	ADD $32, R1, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved86
+	BLT moved108
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved86
+	BLT moved108
 	VST1.P V2.S[2], 4(R15)
-moved86:
+moved108:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F9
@@ -2004,32 +2266,32 @@ moved86:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F9
-	B moved87
+	B moved109
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V9.S[0]
 	CMP $2, R5
-	BLT moved87
+	BLT moved109
 	VLD1.P 4(R15), V9.S[1]
 	CMP $3, R5
-	BLT moved87
+	BLT moved109
 	VLD1.P 4(R15), V9.S[2]
-moved87:
+moved109:
 	WORD $0x4e29d4a5 // FADD V5, V5, V9
 	FMOVQ F3, 0(R1)
 	FMOVQ F4, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F5, 32(R1)
-	B moved88
+	B moved110
 	ADD $32, R1, R15
 	VST1.P V5.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved88
+	BLT moved110
 	VST1.P V5.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved88
+	BLT moved110
 	VST1.P V5.S[2], 4(R15)
-moved88:
+moved110:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F9
@@ -2040,36 +2302,36 @@ moved88:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F9
-	B moved89
+	B moved111
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V9.S[0]
 	CMP $2, R5
-	BLT moved89
+	BLT moved111
 	VLD1.P 4(R15), V9.S[1]
 	CMP $3, R5
-	BLT moved89
+	BLT moved111
 	VLD1.P 4(R15), V9.S[2]
-moved89:
+moved111:
 	WORD $0x4e29d508 // FADD V8, V8, V9
 	FMOVQ F6, 0(R1)
 	FMOVQ F7, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F8, 32(R1)
-	B moved90
+	B moved112
 	ADD $32, R1, R15
 	VST1.P V8.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved90
+	BLT moved112
 	VST1.P V8.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved90
+	BLT moved112
 	VST1.P V8.S[2], 4(R15)
-moved90:
+moved112:
 	RET
-shorter84:
+shorter105:
 	CMP $2, R3
-	BLT shorter91
+	BLT shorter113
 	MOVD ZR, R3
 	WORD $0x6e261cc0 // EOR V0, V6, V6
 	WORD $0x6e261cc1 // EOR V1, V6, V6
@@ -2078,7 +2340,7 @@ shorter84:
 	WORD $0x6e261cc4 // EOR V4, V6, V6
 	WORD $0x6e261cc5 // EOR V5, V6, V6
 	PCALIGN $32
-sum2x3:
+sum2x3_114:
 	FMOVQ 0(R2), F6
 	FMOVQ 16(R2), F7
 	FMOVQ 32(R2), F8
@@ -2093,7 +2355,7 @@ sum2x3:
 	ADD $48, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum2x3
+	BNE sum2x3_114
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -2113,32 +2375,32 @@ sum2x3:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F6
-	B moved92
+	B moved115
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R5
-	BLT moved92
+	BLT moved115
 	VLD1.P 4(R15), V6.S[1]
 	CMP $3, R5
-	BLT moved92
+	BLT moved115
 	VLD1.P 4(R15), V6.S[2]
-moved92:
+moved115:
 	WORD $0x4e26d442 // FADD V2, V2, V6
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F2, 32(R1)
-	B moved93
+	B moved116
 	ADD $32, R1, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved93
+	BLT moved116
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved93
+	BLT moved116
 	VST1.P V2.S[2], 4(R15)
-moved93:
+moved116:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F6
@@ -2149,40 +2411,40 @@ moved93:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F6
-	B moved94
+	B moved117
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R5
-	BLT moved94
+	BLT moved117
 	VLD1.P 4(R15), V6.S[1]
 	CMP $3, R5
-	BLT moved94
+	BLT moved117
 	VLD1.P 4(R15), V6.S[2]
-moved94:
+moved117:
 	WORD $0x4e26d4a5 // FADD V5, V5, V6
 	FMOVQ F3, 0(R1)
 	FMOVQ F4, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F5, 32(R1)
-	B moved95
+	B moved118
 	ADD $32, R1, R15
 	VST1.P V5.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved95
+	BLT moved118
 	VST1.P V5.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved95
+	BLT moved118
 	VST1.P V5.S[2], 4(R15)
-moved95:
+moved118:
 	RET
-shorter91:
+shorter113:
 	MOVD ZR, R3
 	WORD $0x6e231c60 // EOR V0, V3, V3
 	WORD $0x6e231c61 // EOR V1, V3, V3
 	WORD $0x6e231c62 // EOR V2, V3, V3
 	PCALIGN $32
-sum1x3:
+sum1x3_120:
 	FMOVQ 0(R2), F3
 	FMOVQ 16(R2), F4
 	FMOVQ 32(R2), F5
@@ -2193,7 +2455,7 @@ sum1x3:
 	ADD $48, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum1x3
+	BNE sum1x3_120
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -2213,41 +2475,41 @@ sum1x3:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 32(R3), F3
-	B moved97
+	B moved121
 	ADD $32, R3, R15
 	VLD1.P 4(R15), V3.S[0]
 	CMP $2, R5
-	BLT moved97
+	BLT moved121
 	VLD1.P 4(R15), V3.S[1]
 	CMP $3, R5
-	BLT moved97
+	BLT moved121
 	VLD1.P 4(R15), V3.S[2]
-moved97:
+moved121:
 	WORD $0x4e23d442 // FADD V2, V2, V3
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F2, 32(R1)
-	B moved98
+	B moved122
 	ADD $32, R1, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved98
+	BLT moved122
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved98
+	BLT moved122
 	VST1.P V2.S[2], 4(R15)
-moved98:
+moved122:
 	RET
-shorter96:
-narrower50:
+shorter119:
+narrower68:
 	MOVD tile_cols(R0), R3
 	CMP $5, R3
-	BLT narrower99
+	BLT narrower123
 	MOVD tile_rows(R0), R3
 	CMP $6, R3
-	BLT shorter100
+	BLT shorter124
 	MOVD ZR, R3
 	WORD $0x6e2c1d80 // EOR V0, V12, V12
 	WORD $0x6e2c1d81 // EOR V1, V12, V12
@@ -2262,7 +2524,7 @@ narrower50:
 	WORD $0x6e2c1d8a // EOR V10, V12, V12
 	WORD $0x6e2c1d8b // EOR V11, V12, V12
 	PCALIGN $32
-sum6x2:
+sum6x2_125:
 	FMOVQ 0(R2), F12
 	FMOVQ 16(R2), F13
 	FMOVS (R7)(R3), F14
@@ -2288,7 +2550,7 @@ sum6x2:
 	ADD $32, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum6x2
+	BNE sum6x2_125
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -2306,31 +2568,31 @@ sum6x2:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F12
-	B moved101
+	B moved126
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved101
+	BLT moved126
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved101
+	BLT moved126
 	VLD1.P 4(R15), V12.S[2]
-moved101:
+moved126:
 	WORD $0x4e2cd421 // FADD V1, V1, V12
 	FMOVQ F0, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F1, 16(R1)
-	B moved102
+	B moved127
 	ADD $16, R1, R15
 	VST1.P V1.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved102
+	BLT moved127
 	VST1.P V1.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved102
+	BLT moved127
 	VST1.P V1.S[2], 4(R15)
-moved102:
+moved127:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F12
@@ -2339,31 +2601,31 @@ moved102:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F12
-	B moved103
+	B moved128
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved103
+	BLT moved128
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved103
+	BLT moved128
 	VLD1.P 4(R15), V12.S[2]
-moved103:
+moved128:
 	WORD $0x4e2cd463 // FADD V3, V3, V12
 	FMOVQ F2, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 16(R1)
-	B moved104
+	B moved129
 	ADD $16, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved104
+	BLT moved129
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved104
+	BLT moved129
 	VST1.P V3.S[2], 4(R15)
-moved104:
+moved129:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F12
@@ -2372,31 +2634,31 @@ moved104:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F12
-	B moved105
+	B moved130
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved105
+	BLT moved130
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved105
+	BLT moved130
 	VLD1.P 4(R15), V12.S[2]
-moved105:
+moved130:
 	WORD $0x4e2cd4a5 // FADD V5, V5, V12
 	FMOVQ F4, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F5, 16(R1)
-	B moved106
+	B moved131
 	ADD $16, R1, R15
 	VST1.P V5.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved106
+	BLT moved131
 	VST1.P V5.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved106
+	BLT moved131
 	VST1.P V5.S[2], 4(R15)
-moved106:
+moved131:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F12
@@ -2405,31 +2667,31 @@ moved106:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F12
-	B moved107
+	B moved132
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved107
+	BLT moved132
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved107
+	BLT moved132
 	VLD1.P 4(R15), V12.S[2]
-moved107:
+moved132:
 	WORD $0x4e2cd4e7 // FADD V7, V7, V12
 	FMOVQ F6, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F7, 16(R1)
-	B moved108
+	B moved133
 	ADD $16, R1, R15
 	VST1.P V7.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved108
+	BLT moved133
 	VST1.P V7.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved108
+	BLT moved133
 	VST1.P V7.S[2], 4(R15)
-moved108:
+moved133:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F12
@@ -2438,31 +2700,31 @@ moved108:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F12
-	B moved109
+	B moved134
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved109
+	BLT moved134
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved109
+	BLT moved134
 	VLD1.P 4(R15), V12.S[2]
-moved109:
+moved134:
 	WORD $0x4e2cd529 // FADD V9, V9, V12
 	FMOVQ F8, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F9, 16(R1)
-	B moved110
+	B moved135
 	ADD $16, R1, R15
 	VST1.P V9.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved110
+	BLT moved135
 	VST1.P V9.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved110
+	BLT moved135
 	VST1.P V9.S[2], 4(R15)
-moved110:
+moved135:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F12
@@ -2471,35 +2733,35 @@ moved110:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F12
-	B moved111
+	B moved136
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V12.S[0]
 	CMP $2, R5
-	BLT moved111
+	BLT moved136
 	VLD1.P 4(R15), V12.S[1]
 	CMP $3, R5
-	BLT moved111
+	BLT moved136
 	VLD1.P 4(R15), V12.S[2]
-moved111:
+moved136:
 	WORD $0x4e2cd56b // FADD V11, V11, V12
 	FMOVQ F10, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F11, 16(R1)
-	B moved112
+	B moved137
 	ADD $16, R1, R15
 	VST1.P V11.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved112
+	BLT moved137
 	VST1.P V11.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved112
+	BLT moved137
 	VST1.P V11.S[2], 4(R15)
-moved112:
+moved137:
 	RET
-shorter100:
+shorter124:
 	CMP $5, R3
-	BLT shorter113
+	BLT shorter138
 	MOVD ZR, R3
 	WORD $0x6e2a1d40 // EOR V0, V10, V10
 	WORD $0x6e2a1d41 // EOR V1, V10, V10
@@ -2512,7 +2774,7 @@ shorter100:
 	WORD $0x6e2a1d48 // EOR V8, V10, V10
 	WORD $0x6e2a1d49 // EOR V9, V10, V10
 	PCALIGN $32
-sum5x2:
+sum5x2_139:
 	FMOVQ 0(R2), F10
 	FMOVQ 16(R2), F11
 	FMOVS (R7)(R3), F12
@@ -2535,7 +2797,7 @@ sum5x2:
 	ADD $32, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum5x2
+	BNE sum5x2_139
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -2553,31 +2815,31 @@ sum5x2:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F10
-	B moved114
+	B moved140
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V10.S[0]
 	CMP $2, R5
-	BLT moved114
+	BLT moved140
 	VLD1.P 4(R15), V10.S[1]
 	CMP $3, R5
-	BLT moved114
+	BLT moved140
 	VLD1.P 4(R15), V10.S[2]
-moved114:
+moved140:
 	WORD $0x4e2ad421 // FADD V1, V1, V10
 	FMOVQ F0, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F1, 16(R1)
-	B moved115
+	B moved141
 	ADD $16, R1, R15
 	VST1.P V1.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved115
+	BLT moved141
 	VST1.P V1.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved115
+	BLT moved141
 	VST1.P V1.S[2], 4(R15)
-moved115:
+moved141:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F10
@@ -2586,31 +2848,31 @@ moved115:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F10
-	B moved116
+	B moved142
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V10.S[0]
 	CMP $2, R5
-	BLT moved116
+	BLT moved142
 	VLD1.P 4(R15), V10.S[1]
 	CMP $3, R5
-	BLT moved116
+	BLT moved142
 	VLD1.P 4(R15), V10.S[2]
-moved116:
+moved142:
 	WORD $0x4e2ad463 // FADD V3, V3, V10
 	FMOVQ F2, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 16(R1)
-	B moved117
+	B moved143
 	ADD $16, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved117
+	BLT moved143
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved117
+	BLT moved143
 	VST1.P V3.S[2], 4(R15)
-moved117:
+moved143:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F10
@@ -2619,31 +2881,31 @@ moved117:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F10
-	B moved118
+	B moved144
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V10.S[0]
 	CMP $2, R5
-	BLT moved118
+	BLT moved144
 	VLD1.P 4(R15), V10.S[1]
 	CMP $3, R5
-	BLT moved118
+	BLT moved144
 	VLD1.P 4(R15), V10.S[2]
-moved118:
+moved144:
 	WORD $0x4e2ad4a5 // FADD V5, V5, V10
 	FMOVQ F4, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F5, 16(R1)
-	B moved119
+	B moved145
 	ADD $16, R1, R15
 	VST1.P V5.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved119
+	BLT moved145
 	VST1.P V5.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved119
+	BLT moved145
 	VST1.P V5.S[2], 4(R15)
-moved119:
+moved145:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F10
@@ -2652,31 +2914,31 @@ moved119:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F10
-	B moved120
+	B moved146
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V10.S[0]
 	CMP $2, R5
-	BLT moved120
+	BLT moved146
 	VLD1.P 4(R15), V10.S[1]
 	CMP $3, R5
-	BLT moved120
+	BLT moved146
 	VLD1.P 4(R15), V10.S[2]
-moved120:
+moved146:
 	WORD $0x4e2ad4e7 // FADD V7, V7, V10
 	FMOVQ F6, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F7, 16(R1)
-	B moved121
+	B moved147
 	ADD $16, R1, R15
 	VST1.P V7.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved121
+	BLT moved147
 	VST1.P V7.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved121
+	BLT moved147
 	VST1.P V7.S[2], 4(R15)
-moved121:
+moved147:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F10
@@ -2685,35 +2947,35 @@ moved121:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F10
-	B moved122
+	B moved148
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V10.S[0]
 	CMP $2, R5
-	BLT moved122
+	BLT moved148
 	VLD1.P 4(R15), V10.S[1]
 	CMP $3, R5
-	BLT moved122
+	BLT moved148
 	VLD1.P 4(R15), V10.S[2]
-moved122:
+moved148:
 	WORD $0x4e2ad529 // FADD V9, V9, V10
 	FMOVQ F8, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F9, 16(R1)
-	B moved123
+	B moved149
 	ADD $16, R1, R15
 	VST1.P V9.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved123
+	BLT moved149
 	VST1.P V9.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved123
+	BLT moved149
 	VST1.P V9.S[2], 4(R15)
-moved123:
+moved149:
 	RET
-shorter113:
+shorter138:
 	CMP $4, R3
-	BLT shorter124
+	BLT shorter150
 	MOVD ZR, R3
 	WORD $0x6e281d00 // EOR V0, V8, V8
 	WORD $0x6e281d01 // EOR V1, V8, V8
@@ -2724,7 +2986,7 @@ shorter113:
 	WORD $0x6e281d06 // EOR V6, V8, V8
 	WORD $0x6e281d07 // EOR V7, V8, V8
 	PCALIGN $32
-sum4x2:
+sum4x2_151:
 	FMOVQ 0(R2), F8
 	FMOVQ 16(R2), F9
 	FMOVS (R7)(R3), F10
@@ -2744,7 +3006,7 @@ sum4x2:
 	ADD $32, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum4x2
+	BNE sum4x2_151
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -2762,31 +3024,31 @@ sum4x2:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F8
-	B moved125
+	B moved152
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V8.S[0]
 	CMP $2, R5
-	BLT moved125
+	BLT moved152
 	VLD1.P 4(R15), V8.S[1]
 	CMP $3, R5
-	BLT moved125
+	BLT moved152
 	VLD1.P 4(R15), V8.S[2]
-moved125:
+moved152:
 	WORD $0x4e28d421 // FADD V1, V1, V8
 	FMOVQ F0, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F1, 16(R1)
-	B moved126
+	B moved153
 	ADD $16, R1, R15
 	VST1.P V1.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved126
+	BLT moved153
 	VST1.P V1.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved126
+	BLT moved153
 	VST1.P V1.S[2], 4(R15)
-moved126:
+moved153:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F8
@@ -2795,31 +3057,31 @@ moved126:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F8
-	B moved127
+	B moved154
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V8.S[0]
 	CMP $2, R5
-	BLT moved127
+	BLT moved154
 	VLD1.P 4(R15), V8.S[1]
 	CMP $3, R5
-	BLT moved127
+	BLT moved154
 	VLD1.P 4(R15), V8.S[2]
-moved127:
+moved154:
 	WORD $0x4e28d463 // FADD V3, V3, V8
 	FMOVQ F2, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 16(R1)
-	B moved128
+	B moved155
 	ADD $16, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved128
+	BLT moved155
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved128
+	BLT moved155
 	VST1.P V3.S[2], 4(R15)
-moved128:
+moved155:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F8
@@ -2828,31 +3090,31 @@ moved128:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F8
-	B moved129
+	B moved156
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V8.S[0]
 	CMP $2, R5
-	BLT moved129
+	BLT moved156
 	VLD1.P 4(R15), V8.S[1]
 	CMP $3, R5
-	BLT moved129
+	BLT moved156
 	VLD1.P 4(R15), V8.S[2]
-moved129:
+moved156:
 	WORD $0x4e28d4a5 // FADD V5, V5, V8
 	FMOVQ F4, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F5, 16(R1)
-	B moved130
+	B moved157
 	ADD $16, R1, R15
 	VST1.P V5.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved130
+	BLT moved157
 	VST1.P V5.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved130
+	BLT moved157
 	VST1.P V5.S[2], 4(R15)
-moved130:
+moved157:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F8
@@ -2861,35 +3123,35 @@ moved130:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F8
-	B moved131
+	B moved158
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V8.S[0]
 	CMP $2, R5
-	BLT moved131
+	BLT moved158
 	VLD1.P 4(R15), V8.S[1]
 	CMP $3, R5
-	BLT moved131
+	BLT moved158
 	VLD1.P 4(R15), V8.S[2]
-moved131:
+moved158:
 	WORD $0x4e28d4e7 // FADD V7, V7, V8
 	FMOVQ F6, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F7, 16(R1)
-	B moved132
+	B moved159
 	ADD $16, R1, R15
 	VST1.P V7.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved132
+	BLT moved159
 	VST1.P V7.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved132
+	BLT moved159
 	VST1.P V7.S[2], 4(R15)
-moved132:
+moved159:
 	RET
-shorter124:
+shorter150:
 	CMP $3, R3
-	BLT shorter133
+	BLT shorter160
 	MOVD ZR, R3
 	WORD $0x6e261cc0 // EOR V0, V6, V6
 	WORD $0x6e261cc1 // EOR V1, V6, V6
@@ -2898,7 +3160,7 @@ shorter124:
 	WORD $0x6e261cc4 // EOR V4, V6, V6
 	WORD $0x6e261cc5 // EOR V5, V6, V6
 	PCALIGN $32
-sum3x2:
+sum3x2_161:
 	FMOVQ 0(R2), F6
 	FMOVQ 16(R2), F7
 	FMOVS (R7)(R3), F8
@@ -2915,7 +3177,7 @@ sum3x2:
 	ADD $32, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum3x2
+	BNE sum3x2_161
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -2933,31 +3195,31 @@ sum3x2:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F6
-	B moved134
+	B moved162
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R5
-	BLT moved134
+	BLT moved162
 	VLD1.P 4(R15), V6.S[1]
 	CMP $3, R5
-	BLT moved134
+	BLT moved162
 	VLD1.P 4(R15), V6.S[2]
-moved134:
+moved162:
 	WORD $0x4e26d421 // FADD V1, V1, V6
 	FMOVQ F0, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F1, 16(R1)
-	B moved135
+	B moved163
 	ADD $16, R1, R15
 	VST1.P V1.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved135
+	BLT moved163
 	VST1.P V1.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved135
+	BLT moved163
 	VST1.P V1.S[2], 4(R15)
-moved135:
+moved163:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F6
@@ -2966,31 +3228,31 @@ moved135:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F6
-	B moved136
+	B moved164
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R5
-	BLT moved136
+	BLT moved164
 	VLD1.P 4(R15), V6.S[1]
 	CMP $3, R5
-	BLT moved136
+	BLT moved164
 	VLD1.P 4(R15), V6.S[2]
-moved136:
+moved164:
 	WORD $0x4e26d463 // FADD V3, V3, V6
 	FMOVQ F2, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 16(R1)
-	B moved137
+	B moved165
 	ADD $16, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved137
+	BLT moved165
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved137
+	BLT moved165
 	VST1.P V3.S[2], 4(R15)
-moved137:
+moved165:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F6
@@ -2999,42 +3261,42 @@ moved137:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F6
-	B moved138
+	B moved166
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R5
-	BLT moved138
+	BLT moved166
 	VLD1.P 4(R15), V6.S[1]
 	CMP $3, R5
-	BLT moved138
+	BLT moved166
 	VLD1.P 4(R15), V6.S[2]
-moved138:
+moved166:
 	WORD $0x4e26d4a5 // FADD V5, V5, V6
 	FMOVQ F4, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F5, 16(R1)
-	B moved139
+	B moved167
 	ADD $16, R1, R15
 	VST1.P V5.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved139
+	BLT moved167
 	VST1.P V5.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved139
+	BLT moved167
 	VST1.P V5.S[2], 4(R15)
-moved139:
+moved167:
 	RET
-shorter133:
+shorter160:
 	CMP $2, R3
-	BLT shorter140
+	BLT shorter168
 	MOVD ZR, R3
 	WORD $0x6e241c80 // EOR V0, V4, V4
 	WORD $0x6e241c81 // EOR V1, V4, V4
 	WORD $0x6e241c82 // EOR V2, V4, V4
 	WORD $0x6e241c83 // EOR V3, V4, V4
 	PCALIGN $32
-sum2x2:
+sum2x2_169:
 	FMOVQ 0(R2), F4
 	FMOVQ 16(R2), F5
 	FMOVS (R7)(R3), F6
@@ -3046,7 +3308,7 @@ sum2x2:
 	ADD $32, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum2x2
+	BNE sum2x2_169
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -3064,31 +3326,31 @@ sum2x2:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F4
-	B moved141
+	B moved170
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V4.S[0]
 	CMP $2, R5
-	BLT moved141
+	BLT moved170
 	VLD1.P 4(R15), V4.S[1]
 	CMP $3, R5
-	BLT moved141
+	BLT moved170
 	VLD1.P 4(R15), V4.S[2]
-moved141:
+moved170:
 	WORD $0x4e24d421 // FADD V1, V1, V4
 	FMOVQ F0, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F1, 16(R1)
-	B moved142
+	B moved171
 	ADD $16, R1, R15
 	VST1.P V1.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved142
+	BLT moved171
 	VST1.P V1.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved142
+	BLT moved171
 	VST1.P V1.S[2], 4(R15)
-moved142:
+moved171:
 	ADD R2, R1
 	ADD R4, R3
 	FMOVQ 0(R3), F4
@@ -3097,38 +3359,38 @@ moved142:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F4
-	B moved143
+	B moved172
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V4.S[0]
 	CMP $2, R5
-	BLT moved143
+	BLT moved172
 	VLD1.P 4(R15), V4.S[1]
 	CMP $3, R5
-	BLT moved143
+	BLT moved172
 	VLD1.P 4(R15), V4.S[2]
-moved143:
+moved172:
 	WORD $0x4e24d463 // FADD V3, V3, V4
 	FMOVQ F2, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 16(R1)
-	B moved144
+	B moved173
 	ADD $16, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved144
+	BLT moved173
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved144
+	BLT moved173
 	VST1.P V3.S[2], 4(R15)
-moved144:
+moved173:
 	RET
-shorter140:
+shorter168:
 	MOVD ZR, R3
 	WORD $0x6e221c40 // EOR V0, V2, V2
 	WORD $0x6e221c41 // EOR V1, V2, V2
 	PCALIGN $32
-sum1x2:
+sum1x2_175:
 	FMOVQ 0(R2), F2
 	FMOVQ 16(R2), F3
 	FMOVS (R7)(R3), F4
@@ -3137,7 +3399,7 @@ sum1x2:
 	ADD $32, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum1x2
+	BNE sum1x2_175
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -3155,37 +3417,37 @@ sum1x2:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 16(R3), F2
-	B moved146
+	B moved176
 	ADD $16, R3, R15
 	VLD1.P 4(R15), V2.S[0]
 	CMP $2, R5
-	BLT moved146
+	BLT moved176
 	VLD1.P 4(R15), V2.S[1]
 	CMP $3, R5
-	BLT moved146
+	BLT moved176
 	VLD1.P 4(R15), V2.S[2]
-moved146:
+moved176:
 	WORD $0x4e22d421 // FADD V1, V1, V2
 	FMOVQ F0, 0(R1)
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F1, 16(R1)
-	B moved147
+	B moved177
 	ADD $16, R1, R15
 	VST1.P V1.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved147
+	BLT moved177
 	VST1.P V1.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved147
+	BLT moved177
 	VST1.P V1.S[2], 4(R15)
-moved147:
+moved177:
 	RET
-shorter145:
-narrower99:
+shorter174:
+narrower123:
 	MOVD tile_rows(R0), R3
 	CMP $6, R3
-	BLT shorter149
+	BLT shorter179
 	MOVD ZR, R3
 	WORD $0x6e261cc0 // EOR V0, V6, V6
 	WORD $0x6e261cc1 // EOR V1, V6, V6
@@ -3194,7 +3456,7 @@ narrower99:
 	WORD $0x6e261cc4 // EOR V4, V6, V6
 	WORD $0x6e261cc5 // EOR V5, V6, V6
 	PCALIGN $32
-sum6x1:
+sum6x1_180:
 	FMOVQ 0(R2), F6
 	FMOVS (R7)(R3), F7
 	WORD $0x4f8710c0 // FMLA[0] V0, V6, V7
@@ -3213,7 +3475,7 @@ sum6x1:
 	ADD $16, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum6x1
+	BNE sum6x1_180
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -3229,184 +3491,184 @@ sum6x1:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F6
-	B moved150
+	B moved181
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R5
-	BLT moved150
+	BLT moved181
 	VLD1.P 4(R15), V6.S[1]
 	CMP $3, R5
-	BLT moved150
+	BLT moved181
 	VLD1.P 4(R15), V6.S[2]
-moved150:
+moved181:
 	WORD $0x4e26d400 // FADD V0, V0, V6
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F0, 0(R1)
-	B moved151
+	B moved182
 	ADD $0, R1, R15
 	VST1.P V0.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved151
+	BLT moved182
 	VST1.P V0.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved151
+	BLT moved182
 	VST1.P V0.S[2], 4(R15)
-moved151:
+moved182:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V6.B16, V6.B16, V6.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F6
-	B moved152
+	B moved183
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R5
-	BLT moved152
+	BLT moved183
 	VLD1.P 4(R15), V6.S[1]
 	CMP $3, R5
-	BLT moved152
+	BLT moved183
 	VLD1.P 4(R15), V6.S[2]
-moved152:
+moved183:
 	WORD $0x4e26d421 // FADD V1, V1, V6
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F1, 0(R1)
-	B moved153
+	B moved184
 	ADD $0, R1, R15
 	VST1.P V1.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved153
+	BLT moved184
 	VST1.P V1.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved153
+	BLT moved184
 	VST1.P V1.S[2], 4(R15)
-moved153:
+moved184:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V6.B16, V6.B16, V6.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F6
-	B moved154
+	B moved185
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R5
-	BLT moved154
+	BLT moved185
 	VLD1.P 4(R15), V6.S[1]
 	CMP $3, R5
-	BLT moved154
+	BLT moved185
 	VLD1.P 4(R15), V6.S[2]
-moved154:
+moved185:
 	WORD $0x4e26d442 // FADD V2, V2, V6
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F2, 0(R1)
-	B moved155
+	B moved186
 	ADD $0, R1, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved155
+	BLT moved186
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved155
+	BLT moved186
 	VST1.P V2.S[2], 4(R15)
-moved155:
+moved186:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V6.B16, V6.B16, V6.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F6
-	B moved156
+	B moved187
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R5
-	BLT moved156
+	BLT moved187
 	VLD1.P 4(R15), V6.S[1]
 	CMP $3, R5
-	BLT moved156
+	BLT moved187
 	VLD1.P 4(R15), V6.S[2]
-moved156:
+moved187:
 	WORD $0x4e26d463 // FADD V3, V3, V6
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 0(R1)
-	B moved157
+	B moved188
 	ADD $0, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved157
+	BLT moved188
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved157
+	BLT moved188
 	VST1.P V3.S[2], 4(R15)
-moved157:
+moved188:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V6.B16, V6.B16, V6.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F6
-	B moved158
+	B moved189
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R5
-	BLT moved158
+	BLT moved189
 	VLD1.P 4(R15), V6.S[1]
 	CMP $3, R5
-	BLT moved158
+	BLT moved189
 	VLD1.P 4(R15), V6.S[2]
-moved158:
+moved189:
 	WORD $0x4e26d484 // FADD V4, V4, V6
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F4, 0(R1)
-	B moved159
+	B moved190
 	ADD $0, R1, R15
 	VST1.P V4.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved159
+	BLT moved190
 	VST1.P V4.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved159
+	BLT moved190
 	VST1.P V4.S[2], 4(R15)
-moved159:
+moved190:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V6.B16, V6.B16, V6.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F6
-	B moved160
+	B moved191
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V6.S[0]
 	CMP $2, R5
-	BLT moved160
+	BLT moved191
 	VLD1.P 4(R15), V6.S[1]
 	CMP $3, R5
-	BLT moved160
+	BLT moved191
 	VLD1.P 4(R15), V6.S[2]
-moved160:
+moved191:
 	WORD $0x4e26d4a5 // FADD V5, V5, V6
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F5, 0(R1)
-	B moved161
+	B moved192
 	ADD $0, R1, R15
 	VST1.P V5.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved161
+	BLT moved192
 	VST1.P V5.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved161
+	BLT moved192
 	VST1.P V5.S[2], 4(R15)
-moved161:
+moved192:
 	RET
-shorter149:
+shorter179:
 	CMP $5, R3
-	BLT shorter162
+	BLT shorter193
 	MOVD ZR, R3
 	WORD $0x6e251ca0 // EOR V0, V5, V5
 	WORD $0x6e251ca1 // EOR V1, V5, V5
@@ -3414,7 +3676,7 @@ shorter149:
 	WORD $0x6e251ca3 // EOR V3, V5, V5
 	WORD $0x6e251ca4 // EOR V4, V5, V5
 	PCALIGN $32
-sum5x1:
+sum5x1_194:
 	FMOVQ 0(R2), F5
 	FMOVS (R7)(R3), F6
 	WORD $0x4f8610a0 // FMLA[0] V0, V5, V6
@@ -3431,7 +3693,7 @@ sum5x1:
 	ADD $16, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum5x1
+	BNE sum5x1_194
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -3447,161 +3709,161 @@ sum5x1:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F5
-	B moved163
+	B moved195
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V5.S[0]
 	CMP $2, R5
-	BLT moved163
+	BLT moved195
 	VLD1.P 4(R15), V5.S[1]
 	CMP $3, R5
-	BLT moved163
+	BLT moved195
 	VLD1.P 4(R15), V5.S[2]
-moved163:
+moved195:
 	WORD $0x4e25d400 // FADD V0, V0, V5
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F0, 0(R1)
-	B moved164
+	B moved196
 	ADD $0, R1, R15
 	VST1.P V0.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved164
+	BLT moved196
 	VST1.P V0.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved164
+	BLT moved196
 	VST1.P V0.S[2], 4(R15)
-moved164:
+moved196:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V5.B16, V5.B16, V5.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F5
-	B moved165
+	B moved197
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V5.S[0]
 	CMP $2, R5
-	BLT moved165
+	BLT moved197
 	VLD1.P 4(R15), V5.S[1]
 	CMP $3, R5
-	BLT moved165
+	BLT moved197
 	VLD1.P 4(R15), V5.S[2]
-moved165:
+moved197:
 	WORD $0x4e25d421 // FADD V1, V1, V5
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F1, 0(R1)
-	B moved166
+	B moved198
 	ADD $0, R1, R15
 	VST1.P V1.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved166
+	BLT moved198
 	VST1.P V1.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved166
+	BLT moved198
 	VST1.P V1.S[2], 4(R15)
-moved166:
+moved198:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V5.B16, V5.B16, V5.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F5
-	B moved167
+	B moved199
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V5.S[0]
 	CMP $2, R5
-	BLT moved167
+	BLT moved199
 	VLD1.P 4(R15), V5.S[1]
 	CMP $3, R5
-	BLT moved167
+	BLT moved199
 	VLD1.P 4(R15), V5.S[2]
-moved167:
+moved199:
 	WORD $0x4e25d442 // FADD V2, V2, V5
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F2, 0(R1)
-	B moved168
+	B moved200
 	ADD $0, R1, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved168
+	BLT moved200
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved168
+	BLT moved200
 	VST1.P V2.S[2], 4(R15)
-moved168:
+moved200:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V5.B16, V5.B16, V5.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F5
-	B moved169
+	B moved201
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V5.S[0]
 	CMP $2, R5
-	BLT moved169
+	BLT moved201
 	VLD1.P 4(R15), V5.S[1]
 	CMP $3, R5
-	BLT moved169
+	BLT moved201
 	VLD1.P 4(R15), V5.S[2]
-moved169:
+moved201:
 	WORD $0x4e25d463 // FADD V3, V3, V5
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 0(R1)
-	B moved170
+	B moved202
 	ADD $0, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved170
+	BLT moved202
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved170
+	BLT moved202
 	VST1.P V3.S[2], 4(R15)
-moved170:
+moved202:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V5.B16, V5.B16, V5.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F5
-	B moved171
+	B moved203
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V5.S[0]
 	CMP $2, R5
-	BLT moved171
+	BLT moved203
 	VLD1.P 4(R15), V5.S[1]
 	CMP $3, R5
-	BLT moved171
+	BLT moved203
 	VLD1.P 4(R15), V5.S[2]
-moved171:
+moved203:
 	WORD $0x4e25d484 // FADD V4, V4, V5
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F4, 0(R1)
-	B moved172
+	B moved204
 	ADD $0, R1, R15
 	VST1.P V4.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved172
+	BLT moved204
 	VST1.P V4.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved172
+	BLT moved204
 	VST1.P V4.S[2], 4(R15)
-moved172:
+moved204:
 	RET
-shorter162:
+shorter193:
 	CMP $4, R3
-	BLT shorter173
+	BLT shorter205
 	MOVD ZR, R3
 	WORD $0x6e241c80 // EOR V0, V4, V4
 	WORD $0x6e241c81 // EOR V1, V4, V4
 	WORD $0x6e241c82 // EOR V2, V4, V4
 	WORD $0x6e241c83 // EOR V3, V4, V4
 	PCALIGN $32
-sum4x1:
+sum4x1_206:
 	FMOVQ 0(R2), F4
 	FMOVS (R7)(R3), F5
 	WORD $0x4f851080 // FMLA[0] V0, V4, V5
@@ -3616,7 +3878,7 @@ sum4x1:
 	ADD $16, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum4x1
+	BNE sum4x1_206
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -3632,130 +3894,130 @@ sum4x1:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F4
-	B moved174
+	B moved207
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V4.S[0]
 	CMP $2, R5
-	BLT moved174
+	BLT moved207
 	VLD1.P 4(R15), V4.S[1]
 	CMP $3, R5
-	BLT moved174
+	BLT moved207
 	VLD1.P 4(R15), V4.S[2]
-moved174:
+moved207:
 	WORD $0x4e24d400 // FADD V0, V0, V4
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F0, 0(R1)
-	B moved175
+	B moved208
 	ADD $0, R1, R15
 	VST1.P V0.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved175
+	BLT moved208
 	VST1.P V0.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved175
+	BLT moved208
 	VST1.P V0.S[2], 4(R15)
-moved175:
+moved208:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V4.B16, V4.B16, V4.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F4
-	B moved176
+	B moved209
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V4.S[0]
 	CMP $2, R5
-	BLT moved176
+	BLT moved209
 	VLD1.P 4(R15), V4.S[1]
 	CMP $3, R5
-	BLT moved176
+	BLT moved209
 	VLD1.P 4(R15), V4.S[2]
-moved176:
+moved209:
 	WORD $0x4e24d421 // FADD V1, V1, V4
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F1, 0(R1)
-	B moved177
+	B moved210
 	ADD $0, R1, R15
 	VST1.P V1.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved177
+	BLT moved210
 	VST1.P V1.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved177
+	BLT moved210
 	VST1.P V1.S[2], 4(R15)
-moved177:
+moved210:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V4.B16, V4.B16, V4.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F4
-	B moved178
+	B moved211
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V4.S[0]
 	CMP $2, R5
-	BLT moved178
+	BLT moved211
 	VLD1.P 4(R15), V4.S[1]
 	CMP $3, R5
-	BLT moved178
+	BLT moved211
 	VLD1.P 4(R15), V4.S[2]
-moved178:
+moved211:
 	WORD $0x4e24d442 // FADD V2, V2, V4
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F2, 0(R1)
-	B moved179
+	B moved212
 	ADD $0, R1, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved179
+	BLT moved212
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved179
+	BLT moved212
 	VST1.P V2.S[2], 4(R15)
-moved179:
+moved212:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V4.B16, V4.B16, V4.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F4
-	B moved180
+	B moved213
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V4.S[0]
 	CMP $2, R5
-	BLT moved180
+	BLT moved213
 	VLD1.P 4(R15), V4.S[1]
 	CMP $3, R5
-	BLT moved180
+	BLT moved213
 	VLD1.P 4(R15), V4.S[2]
-moved180:
+moved213:
 	WORD $0x4e24d463 // FADD V3, V3, V4
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F3, 0(R1)
-	B moved181
+	B moved214
 	ADD $0, R1, R15
 	VST1.P V3.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved181
+	BLT moved214
 	VST1.P V3.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved181
+	BLT moved214
 	VST1.P V3.S[2], 4(R15)
-moved181:
+moved214:
 	RET
-shorter173:
+shorter205:
 	CMP $3, R3
-	BLT shorter182
+	BLT shorter215
 	MOVD ZR, R3
 	WORD $0x6e231c60 // EOR V0, V3, V3
 	WORD $0x6e231c61 // EOR V1, V3, V3
 	WORD $0x6e231c62 // EOR V2, V3, V3
 	PCALIGN $32
-sum3x1:
+sum3x1_216:
 	FMOVQ 0(R2), F3
 	FMOVS (R7)(R3), F4
 	WORD $0x4f841060 // FMLA[0] V0, V3, V4
@@ -3768,7 +4030,7 @@ sum3x1:
 	ADD $16, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum3x1
+	BNE sum3x1_216
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -3784,99 +4046,99 @@ sum3x1:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F3
-	B moved183
+	B moved217
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V3.S[0]
 	CMP $2, R5
-	BLT moved183
+	BLT moved217
 	VLD1.P 4(R15), V3.S[1]
 	CMP $3, R5
-	BLT moved183
+	BLT moved217
 	VLD1.P 4(R15), V3.S[2]
-moved183:
+moved217:
 	WORD $0x4e23d400 // FADD V0, V0, V3
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F0, 0(R1)
-	B moved184
+	B moved218
 	ADD $0, R1, R15
 	VST1.P V0.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved184
+	BLT moved218
 	VST1.P V0.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved184
+	BLT moved218
 	VST1.P V0.S[2], 4(R15)
-moved184:
+moved218:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V3.B16, V3.B16, V3.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F3
-	B moved185
+	B moved219
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V3.S[0]
 	CMP $2, R5
-	BLT moved185
+	BLT moved219
 	VLD1.P 4(R15), V3.S[1]
 	CMP $3, R5
-	BLT moved185
+	BLT moved219
 	VLD1.P 4(R15), V3.S[2]
-moved185:
+moved219:
 	WORD $0x4e23d421 // FADD V1, V1, V3
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F1, 0(R1)
-	B moved186
+	B moved220
 	ADD $0, R1, R15
 	VST1.P V1.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved186
+	BLT moved220
 	VST1.P V1.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved186
+	BLT moved220
 	VST1.P V1.S[2], 4(R15)
-moved186:
+moved220:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V3.B16, V3.B16, V3.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F3
-	B moved187
+	B moved221
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V3.S[0]
 	CMP $2, R5
-	BLT moved187
+	BLT moved221
 	VLD1.P 4(R15), V3.S[1]
 	CMP $3, R5
-	BLT moved187
+	BLT moved221
 	VLD1.P 4(R15), V3.S[2]
-moved187:
+moved221:
 	WORD $0x4e23d442 // FADD V2, V2, V3
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F2, 0(R1)
-	B moved188
+	B moved222
 	ADD $0, R1, R15
 	VST1.P V2.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved188
+	BLT moved222
 	VST1.P V2.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved188
+	BLT moved222
 	VST1.P V2.S[2], 4(R15)
-moved188:
+moved222:
 	RET
-shorter182:
+shorter215:
 	CMP $2, R3
-	BLT shorter189
+	BLT shorter223
 	MOVD ZR, R3
 	WORD $0x6e221c40 // EOR V0, V2, V2
 	WORD $0x6e221c41 // EOR V1, V2, V2
 	PCALIGN $32
-sum2x1:
+sum2x1_224:
 	FMOVQ 0(R2), F2
 	FMOVS (R7)(R3), F3
 	WORD $0x4f831040 // FMLA[0] V0, V2, V3
@@ -3885,7 +4147,7 @@ sum2x1:
 	ADD $16, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum2x1
+	BNE sum2x1_224
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -3901,73 +4163,73 @@ sum2x1:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F2
-	B moved190
+	B moved225
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V2.S[0]
 	CMP $2, R5
-	BLT moved190
+	BLT moved225
 	VLD1.P 4(R15), V2.S[1]
 	CMP $3, R5
-	BLT moved190
+	BLT moved225
 	VLD1.P 4(R15), V2.S[2]
-moved190:
+moved225:
 	WORD $0x4e22d400 // FADD V0, V0, V2
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F0, 0(R1)
-	B moved191
+	B moved226
 	ADD $0, R1, R15
 	VST1.P V0.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved191
+	BLT moved226
 	VST1.P V0.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved191
+	BLT moved226
 	VST1.P V0.S[2], 4(R15)
-moved191:
+moved226:
 	ADD R2, R1
 	ADD R4, R3
 	VEOR V2.B16, V2.B16, V2.B16
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F2
-	B moved192
+	B moved227
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V2.S[0]
 	CMP $2, R5
-	BLT moved192
+	BLT moved227
 	VLD1.P 4(R15), V2.S[1]
 	CMP $3, R5
-	BLT moved192
+	BLT moved227
 	VLD1.P 4(R15), V2.S[2]
-moved192:
+moved227:
 	WORD $0x4e22d421 // FADD V1, V1, V2
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F1, 0(R1)
-	B moved193
+	B moved228
 	ADD $0, R1, R15
 	VST1.P V1.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved193
+	BLT moved228
 	VST1.P V1.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved193
+	BLT moved228
 	VST1.P V1.S[2], 4(R15)
-moved193:
+moved228:
 	RET
-shorter189:
+shorter223:
 	MOVD ZR, R3
 	WORD $0x6e211c20 // EOR V0, V1, V1
 	PCALIGN $32
-sum1x1:
+sum1x1_230:
 	FMOVQ 0(R2), F1
 	FMOVS (R7)(R3), F2
 	WORD $0x4f821020 // FMLA[0] V0, V1, V2
 	ADD $16, R2
 	ADD R4, R3
 	SUBS $1, R1
-	BNE sum1x1
+	BNE sum1x1_230
 	MOVD tile_dst(R0), R1
 	MOVD tile_add(R0), R3
 	MOVD tile_dstStride(R0), R2
@@ -3983,33 +4245,33 @@ sum1x1:
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ 0(R3), F1
-	B moved195
+	B moved231
 	ADD $0, R3, R15
 	VLD1.P 4(R15), V1.S[0]
 	CMP $2, R5
-	BLT moved195
+	BLT moved231
 	VLD1.P 4(R15), V1.S[1]
 	CMP $3, R5
-	BLT moved195
+	BLT moved231
 	VLD1.P 4(R15), V1.S[2]
-moved195:
+moved231:
 	WORD $0x4e21d400 // FADD V0, V0, V1
 	CMP $4, R5
 	BLT 3(PC)
 	FMOVQ F0, 0(R1)
-	B moved196
+	B moved232
 	ADD $0, R1, R15
 	VST1.P V0.S[0], 4(R15)
 	CMP $2, R5
-	BLT moved196
+	BLT moved232
 	VST1.P V0.S[1], 4(R15)
 	CMP $3, R5
-	BLT moved196
+	BLT moved232
 	VST1.P V0.S[2], 4(R15)
-moved196:
+moved232:
 	RET
-shorter194:
-narrower148:
+shorter229:
+narrower178:
 	RET
 
 // func transposeNEON(dst, src []float32, dstStride, srcStride, quads int)

@@ -10,12 +10,13 @@ const (
 	// multiple of every path's lanes, and a cache line of words.
 	strip = 16
 
+	widest    = 64 // of any path's panels, in columns
 	lineBytes = 64
 	signBit   = 1 << 31
 )
 
-// zeros stands in for a missing addend or row. No panel is wider.
-var zeros [64]float32
+// zeros stands in for a missing addend or row.
+var zeros [2 * widest]float32
 
 // packed is the right-hand side of a product, cut into panels of columns that
 // are each a few vectors wide and stored row after row. Panels are of nearly

@@ -11,6 +11,10 @@ type tile struct {
 	aStride, aStep       int // between a's rows, and along one
 	addStride, dstStride int
 
+	// A single row has too few sums to keep the processor busy, so it may take
+	// a second panel, of the same width and this many words after b.
+	twin int
+
 	// The cache is asked for ahead, which moves aheadStep bytes for each word of depth.
 	ahead     uintptr
 	aheadStep int
@@ -22,6 +26,10 @@ func (p *packed) multiply(t *tile, rows int, next *lookahead) {
 	t.depth, t.paired = p.depth, p.paired
 	a, add, dst := t.a, t.add, t.dst
 	t.add = zeros[:]
+	if rows == 1 && active != &portable {
+		p.multiplyRow(t, add, dst)
+		return
+	}
 	tiles := cut(rows, 1, active.tileRows)
 	pace := 0
 	if next == nil && rows > 2 {
@@ -48,6 +56,23 @@ func (p *packed) multiply(t *tile, rows int, next *lookahead) {
 			t.ahead += uintptr(t.aheadStep * t.depth)
 		}
 	}
+}
+
+func (p *packed) multiplyRow(t *tile, add, dst []float32) {
+	t.rows = 1
+	for i := 0; i < p.panels.n; i++ {
+		col, width := p.panels.piece(i)
+		if t.twin = 0; i+1 < p.panels.n && i+1 != p.panels.longer {
+			t.twin, width = width*p.room, 2*width
+			i++
+		}
+		t.b, t.cols, t.dst = p.data[col*p.room:], min(width, p.cols-col), dst[col:]
+		if add != nil {
+			t.add = add[col:]
+		}
+		t.run()
+	}
+	t.twin = 0
 }
 
 // blockWords bounds the operand that a product reads again and again, to a

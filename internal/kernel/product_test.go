@@ -57,6 +57,9 @@ func TestProductsMatchGonum(t *testing.T) {
 					checkProducts(t, rng, rows, rng.IntN(40), cols, p)
 				}
 			}
+			for cols := 67; cols < 330; cols += 7 { // one row takes panels two at a time
+				checkProducts(t, rng, 1, 1+rng.IntN(9), cols, p)
+			}
 			for _, size := range [][3]int{{13, 131, 203}, {101, 1, 70}, {110, 2801, 5}, {1, 61, 601}} {
 				checkProducts(t, rng, size[0], size[1], size[2], p)
 			}

@@ -12,6 +12,8 @@ const (
 	tileAhead
 	tileAheadStep
 	tileA // and one more for each further row
+
+	tileTwin = tileAhead // which a single row does not use
 )
 
 // writeTile writes the product of a few rows and one packed panel, which
@@ -21,18 +23,19 @@ func writeTile(m machine, name string, addProduct func(sum, v, factor vec)) {
 	t.function(name, "(t *tile)", 8)
 	m.argument(tileBase, "t+0(FP)")
 	m.field(tileA, tileBase, "tile_a")
-	m.field(tileStep, tileBase, "tile_aStride")
-	m.wordsToBytes(tileStep)
-	for i := range reg(t.tileRows - 1) {
-		m.move(tileA+i+1, tileA+i)
-		m.add(tileA+i+1, tileStep)
-	}
 	m.field(tileStep, tileBase, "tile_aStep")
 	m.wordsToBytes(tileStep)
 	m.field(tileB, tileBase, "tile_b")
+	m.field(tileDepth, tileBase, "tile_depth")
+	writeTwins(m, addProduct)
+	m.field(tileIndex, tileBase, "tile_aStride")
+	m.wordsToBytes(tileIndex)
+	for i := range reg(t.tileRows - 1) {
+		m.move(tileA+i+1, tileA+i)
+		m.add(tileA+i+1, tileIndex)
+	}
 	m.field(tileAhead, tileBase, "tile_ahead")
 	m.field(tileAheadStep, tileBase, "tile_aheadStep")
-	m.field(tileDepth, tileBase, "tile_depth")
 	for vectors := t.tileVectors; vectors > 0; vectors-- {
 		narrower := t.newLabel("narrower")
 		if vectors > 1 {
@@ -45,7 +48,7 @@ func writeTile(m machine, name string, addProduct func(sum, v, factor vec)) {
 			if rows > 1 {
 				m.jumpIfLess(tileIndex, rows, shorter)
 			}
-			sumTile(m, rows, vectors, addProduct)
+			sumTile(m, rows, vectors, 1, addProduct)
 			storeTile(m, rows, vectors)
 			t.label(shorter)
 		}
@@ -54,8 +57,26 @@ func writeTile(m machine, name string, addProduct func(sum, v, factor vec)) {
 	m.ret()
 }
 
+// writeTwins writes the shapes of one row and two panels.
+func writeTwins(m machine, addProduct func(sum, v, factor vec)) {
+	t := m.target()
+	m.field(tileTwin, tileBase, "tile_twin")
+	m.jumpIfLess(tileTwin, 1, "single")
+	m.wordsToBytes(tileTwin)
+	m.add(tileTwin, tileB)
+	m.field(tileIndex, tileBase, "tile_cols")
+	for vectors := 2 * t.tileVectors; vectors >= t.tileVectors; vectors -= 2 {
+		narrower := t.newLabel("narrower")
+		m.jumpIfLess(tileIndex, (vectors-1)*t.lanes+1, narrower)
+		sumTile(m, 1, vectors, 2, addProduct)
+		storeTile(m, 1, vectors)
+		t.label(narrower)
+	}
+	t.label("single")
+}
+
 // sumTile leaves the sum for row i and vector j in register i*vectors+j.
-func sumTile(m machine, rows, vectors int, addProduct func(sum, v, factor vec)) {
+func sumTile(m machine, rows, vectors, panels int, addProduct func(sum, v, factor vec)) {
 	t := m.target()
 	b := vec(rows * vectors)
 	factor := b + vec(vectors)
@@ -63,11 +84,12 @@ func sumTile(m machine, rows, vectors int, addProduct func(sum, v, factor vec)) 
 	for sum := range b {
 		m.compute(opXor, sum, []vec{b, b}, 0)
 	}
-	loop := fmt.Sprintf("sum%dx%d", rows, vectors)
+	loop, width := t.newLabel(fmt.Sprintf("sum%dx%d_", rows, vectors)), vectors/panels
+	pointers := []reg{tileB, tileTwin}[:panels]
 	t.emit("PCALIGN $32")
 	t.label(loop)
 	for j := range vectors {
-		m.load(b+vec(j), tileB, j*t.vectorBytes(), false)
+		m.load(b+vec(j), pointers[j/width], j%width*t.vectorBytes(), false)
 	}
 	for i := range rows {
 		m.loadFactor(factor, tileA+reg(i), tileIndex)
@@ -79,7 +101,9 @@ func sumTile(m machine, rows, vectors int, addProduct func(sum, v, factor vec)) 
 		m.prefetch(tileAhead)
 		m.add(tileAhead, tileAheadStep)
 	}
-	m.addConstant(tileB, vectors*t.vectorBytes())
+	for _, pointer := range pointers {
+		m.addConstant(pointer, width*t.vectorBytes())
+	}
 	m.add(tileIndex, tileStep)
 	m.repeat(tileDepth, loop)
 }
