@@ -6,7 +6,6 @@
 package chart
 
 import (
-	"bytes"
 	"image"
 	"image/color"
 	"image/png"
@@ -67,13 +66,17 @@ func (c *Chart) PNG(w io.Writer) error {
 func (c *Chart) SVG(w io.Writer) error {
 	canvas := vgsvg.New(vg.Length(float64(c.Width)/c.scale()), vg.Length(float64(c.Height)/c.scale()))
 	c.draw(draw.New(canvas))
-	var svg bytes.Buffer
+	var svg strings.Builder
 	if _, err := canvas.WriteTo(&svg); err != nil {
 		return err
 	}
-	// Few machines have Liberation, and Arial has the same widths.
-	const family = `style="font-family:Liberation Sans`
-	_, err := w.Write(bytes.ReplaceAll(svg.Bytes(), []byte(family), []byte(family+",Arial,sans-serif")))
+	// Few machines have Liberation, and Arial has the same widths. vgsvg calls its
+	// PNG images JPEG, and does not let them stretch.
+	_, err := strings.NewReplacer(
+		`style="font-family:Liberation Sans`, `style="font-family:Liberation Sans,Arial,sans-serif`,
+		`href="data:image/jpg`, `href="data:image/png`,
+		`<image `, `<image preserveAspectRatio="none" `,
+	).WriteString(w, svg.String())
 	return err
 }
 
@@ -96,7 +99,7 @@ func (c *Chart) draw(page draw.Canvas) {
 		}
 		page.StrokeLine2(draw.LineStyle{Color: e.color, Width: 3}, at.X, at.Y, at.X+13, at.Y)
 		page.FillText(style, vg.Point{X: at.X + 18, Y: at.Y}, name)
-		at.X += 34 + style.Width(name)
+		at.X += 32 + 1.12*style.Width(name) // An SVG may be shown in a wider font.
 	}
 	page.Max.Y = at.Y - 18
 	tiles := draw.Tiles{Rows: len(c.panels), Cols: len(c.panels[0]), PadX: 20, PadY: 12}

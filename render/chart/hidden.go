@@ -3,6 +3,7 @@ package chart
 import (
 	"fmt"
 	"image"
+	"image/color"
 	"math"
 	"slices"
 
@@ -96,10 +97,14 @@ func heatMap(activity [][]float32, order []int) image.Image {
 	for _, hidden := range activity {
 		top = max(top, slices.Max(hidden))
 	}
-	img := image.NewNRGBA(image.Rect(0, 0, len(activity), len(order)))
+	shades := make(color.Palette, 16)
+	for i := range shades {
+		shades[i] = scene.Mix(scene.Sky, scene.Ink, float64(i)/15)
+	}
+	img := image.NewPaletted(image.Rect(0, 0, len(activity), len(order)), shades)
 	for x, hidden := range activity {
 		for i, unit := range order {
-			img.SetNRGBA(x, len(order)-1-i, scene.Mix(scene.Sky, scene.Ink, float64(max(0, hidden[unit]/top))))
+			img.SetColorIndex(x, len(order)-1-i, uint8(15*max(0, hidden[unit]/top)+0.5))
 		}
 	}
 	return img

@@ -13,7 +13,7 @@ import (
 )
 
 // maxPoints is the most that a line has, which is more than a panel has pixels.
-const maxPoints = 4000
+const maxPoints = 2000
 
 // addLine adds a line through points, broken where one is not finite.
 func addLine(p *plot.Plot, points plotter.XYs, c color.Color) {
@@ -22,8 +22,10 @@ func addLine(p *plot.Plot, points plotter.XYs, c color.Color) {
 		if n < 0 {
 			n = len(points)
 		}
-		if n > 0 {
-			p.Add(&plotter.Line{XYs: points[:n], LineStyle: draw.LineStyle{Color: c, Width: 1.3}})
+		// The rasteriser's time grows with the square of a stroke's crossings.
+		const stroke = 100
+		for from := 0; from < n; from += stroke {
+			p.Add(&plotter.Line{XYs: points[from:min(from+stroke+1, n)], LineStyle: draw.LineStyle{Color: c, Width: 1.3}})
 		}
 		points = points[min(n+1, len(points)):]
 	}

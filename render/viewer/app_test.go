@@ -172,7 +172,7 @@ func TestAllStylesWalkTogether(t *testing.T) {
 }
 
 func TestRecordingIsWhatWasPlayed(t *testing.T) {
-	a, l, _ := liveApp(t, 2)
+	a, _, _ := liveApp(t, 2)
 	taken := filepath.Join(a.options.Folder, "recording-001.bvh")
 	if err := os.WriteFile(taken, []byte("mine"), 0o600); err != nil {
 		t.Fatal(err)
@@ -180,7 +180,7 @@ func TestRecordingIsWhatWasPlayed(t *testing.T) {
 	a.advance(1.01)
 	a.tap('R')
 	a.advance(2)
-	if err := l.finish(a); err != nil { // as when the window closes
+	if err := a.leave(); err != nil {
 		t.Fatal(err)
 	}
 	got, err := mocap.Load(filepath.Join(a.options.Folder, "recording-002.bvh"), mocap.LoadOptions{})
@@ -204,11 +204,11 @@ func TestRecordingSurvivesAFailedSave(t *testing.T) {
 	if a.tap('R', 'R'); !strings.HasPrefix(a.message, "could not save") || l.recording {
 		t.Errorf("the message is %q", a.message)
 	}
-	if err := os.Mkdir(a.options.Folder, 0o700); err != nil {
-		t.Fatal(err)
-	}
-	err := l.finish(a)
-	if files, _ := os.ReadDir(a.options.Folder); err != nil || len(files) != 2 {
+	refuge := t.TempDir()
+	t.Setenv("TMPDIR", refuge)
+	t.Setenv("TMP", refuge)
+	err := a.leave()
+	if files, _ := os.ReadDir(refuge); err == nil || len(files) != 2 {
 		t.Errorf("%d files, %v", len(files), err)
 	}
 }

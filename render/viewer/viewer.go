@@ -17,6 +17,7 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"os"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
@@ -134,7 +135,18 @@ func (a *app) loop(ctx context.Context, d display) error {
 		}
 		d.present("mocap: " + a.show.title())
 	}
-	return errors.Join(a.show.finish(a), context.Cause(ctx))
+	return errors.Join(a.leave(), context.Cause(ctx))
+}
+
+// leave saves what is unsaved. There is no later chance, so if the folder cannot
+// take it, it goes among the system's temporary files.
+func (a *app) leave() error {
+	err := a.show.finish(a)
+	if err != nil {
+		a.options.Folder = os.TempDir()
+		return errors.Join(err, a.show.finish(a))
+	}
+	return nil
 }
 
 func savePNG(path string, img image.Image) error {
