@@ -195,6 +195,16 @@ func TestAnglesAreWrittenContinuously(t *testing.T) {
 	}
 }
 
+func TestStreamsKeepPositionsAsFineInAnyUnit(t *testing.T) {
+	for offset, want := range map[string]string{"0 -400 0": " 1.123457 ", "0 -0.4 0": " 1.12345679 "} {
+		clip, _ := decode(t, edit("0 -4 0.5", offset, "10 1 ", "10 1.123456789 "))
+		var out strings.Builder
+		if err := EncodeStream(&out, clip.Stream()); err != nil || !strings.Contains(out.String(), want) {
+			t.Errorf("want %q in\n%s%v", want, out.String(), err)
+		}
+	}
+}
+
 // large returns a file of 96 channels, with numbers as CMU's conversions have them.
 func large(frames int) []byte {
 	text := []byte("HIERARCHY\n" + strings.Repeat("ROOT a { OFFSET 0 0 0 CHANNELS 3 Zrotation Yrotation Xrotation }\n", 32))

@@ -17,22 +17,48 @@ import (
 // rotation.
 func Encode(w io.Writer, clip *skeleton.Clip) error {
 	curves := newCurves(clip.Skeleton)
-	return encode(w, clip.Stream(), lines.AppendExact, func(frame int) []float64 { return curves.follow(clip.Row(frame)) })
+	return encode(w, clip.Stream(), func(frame int) []float64 { return curves.follow(clip.Row(frame)) })
 }
 
 // EncodeStream writes stream in constant memory, with continuous angles, to six
-// decimal places.
+// decimal places. A skeleton in large units, such as metres, gets more for its
+// positions.
 func EncodeStream(w io.Writer, stream skeleton.Stream) error {
 	curves := newCurves(stream.Skeleton)
-	return encode(w, stream, lines.AppendRounded, func(int) []float64 {
+	scales := roundingScales(stream.Skeleton)
+	return encode(w, stream, func(int) []float64 {
 		stream.Next(curves.pose)
 		curves.encode()
 		curves.remember()
+		for i, scale := range scales {
+			curves.row[i] = math.RoundToEven(curves.row[i]*scale) / scale
+		}
 		return curves.row
 	})
 }
 
-func encode(w io.Writer, shape skeleton.Stream, format func([]byte, float64) []byte, row func(frame int) []float64) error {
+// roundingScales returns, for each column, ten to the power of its decimal places.
+func roundingScales(s *skeleton.Skeleton) (scales []float64) {
+	size, position := 0.0, 1e6
+	for _, joint := range s.Joints {
+		size += skeleton.Length(joint.Offset)
+	}
+	for size > 0 && size*position < 5e7 && position < 1e12 {
+		position *= 100
+	}
+	for _, joint := range s.Joints {
+		for _, c := range joint.Channels {
+			if c.IsPosition() {
+				scales = append(scales, position)
+			} else {
+				scales = append(scales, 1e6)
+			}
+		}
+	}
+	return scales
+}
+
+func encode(w io.Writer, shape skeleton.Stream, row func(frame int) []float64) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	text := appendHierarchy(nil, shape.Skeleton)
 	text = fmt.Appendf(text, "MOTION\nFrames: %d\nFrame Time: %s\n", shape.Frames, lines.AppendExact(nil, shape.FrameTime))
@@ -48,7 +74,7 @@ func encode(w io.Writer, shape skeleton.Stream, format func([]byte, float64) []b
 			if i > 0 {
 				text = append(text, ' ')
 			}
-			text = format(text, value)
+			text = lines.AppendExact(text, value)
 		}
 		text = append(text, '\n')
 	}

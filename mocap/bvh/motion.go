@@ -61,8 +61,8 @@ func (m *motion) read() ([]float64, error) {
 func (m *motion) claim(buffer []byte) (text []byte, values []float64, line int) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.errLine > 0 {
-		return nil, nil, 0
+	if m.err != nil {
+		return nil, nil, 0 //nolint:nilerr // read returns it.
 	}
 	line = m.text.Line + 1
 	text, rows, err := m.text.Block(buffer)
