@@ -34,6 +34,7 @@ func loadRig(c *cli.Context, model *gait.Model) (rig, error) {
 	if err != nil {
 		return r, err
 	}
+	reader.options.Rig = true
 	clip, body, err := reader.load(path)
 	if err != nil {
 		return r, err
