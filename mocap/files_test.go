@@ -118,6 +118,8 @@ func TestFeaturesNPY(t *testing.T) {
 	if !math.IsNaN(travelled[0]) || travelled[1] != 0 || !(math.Abs(travelled[2]-5) < 1e-5) {
 		t.Errorf("travelled %v, want a gap, 0 and 5", travelled)
 	}
+	other := slider(t, 30, 3, func(float64) (x, turn, bend float64) { return })
+	wantCauses(t, Save("b.npy", clip, SaveOptions{Codec: &Codec{Skeleton: other.Skeleton}}), "the features belong to a skeleton with other joints")
 }
 
 func TestAnimationsKeepTheirNames(t *testing.T) {
@@ -244,4 +246,28 @@ func BenchmarkManyShortTakes(b *testing.B) {
 			b.Fatal(loaded.Load(), err)
 		}
 	}
+}
+
+func FuzzManifest(f *testing.F) {
+	folder := f.TempDir()
+	path := filepath.Join(folder, "takes.csv")
+	if err := os.WriteFile(filepath.Join(folder, "a.bvh"), []byte(smallBVH), 0o666); err != nil {
+		f.Fatal(err)
+	}
+	f.Add("file,style,start,end\na.bvh,cat,0,2\na.bvh,\"o,ld\",1,\n")
+	f.Add("Takes\r\n\r\nStyle;File;Start frame\r\ncat;.\\a.bvh;1,0\r\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		takes, err := Takes([]string{path}, "")
+		if err != nil && !strings.HasPrefix(err.Error(), path) {
+			t.Errorf("no file in %q", err)
+		}
+		for _, take := range takes {
+			if take.Style == "" || take.Start < 0 || take.End != 0 && take.End <= take.Start {
+				t.Errorf("accepted %#v", take)
+			}
+		}
+	})
 }

@@ -2,9 +2,11 @@ package mocap
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"example.com/mocap/skeleton"
@@ -41,6 +43,10 @@ func writeFeatures(w io.Writer, stream skeleton.Stream, options SaveOptions) err
 			return err
 		}
 		stream = clip.Stream()
+	}
+	sameParent := func(a, b skeleton.Joint) bool { return a.Parent == b.Parent }
+	if !slices.EqualFunc(codec.Skeleton.Joints, stream.Skeleton.Joints, sameParent) {
+		return errors.New("the features belong to a skeleton with other joints; retarget the motion onto it first")
 	}
 	// The format pads its header so that the data starts at a multiple of 64 bytes.
 	header := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", stream.Frames, codec.Width())

@@ -64,6 +64,9 @@ for path in sys.argv[2:]:
 `
 
 func TestRealBVHFiles(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads every real file")
+	}
 	paths, _ := filepath.Glob(filepath.Join(realdata.Path(t, "data/wild/bvh"), "*.bvh"))
 	var files []string // for the independent reader
 	var clips []*skeleton.Clip
@@ -92,7 +95,7 @@ func TestRealBVHFiles(t *testing.T) {
 		}
 	}
 	const python = "/usr/bin/python3"
-	if testing.Short() || exec.Command(python, "-c", "import scipy").Run() != nil {
+	if exec.Command(python, "-c", "import scipy").Run() != nil {
 		t.Skip("the independent reader needs Python with SciPy")
 	}
 	out, err := exec.Command(python, append([]string{"-c", independentReader, realdata.Path(t, "judge")}, files...)...).CombinedOutput()
@@ -115,6 +118,9 @@ func TestRealBVHFiles(t *testing.T) {
 }
 
 func TestRealAMCsMatchTheirBVHTwins(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads every real file")
+	}
 	data := realdata.Path(t, "data")
 	twins := map[string]string{
 		"wild/asf/cmu__02_01.amc": "wild/bvh/cmu__02_01_walk.bvh", "wild/asf/cmu__01_01.amc": "wild/bvh/assimp__01_01.bvh",

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"example.com/mocap/gait"
 	"example.com/mocap/mocap"
 	"example.com/mocap/skeleton"
 )
@@ -22,6 +23,7 @@ func convertCommand() *cli.Command {
 		Flags: append(bodyFlags(), markersFlag(),
 			&cli.Float64Flag{Name: "fps", Usage: "resample to `N` frames a second", DefaultText: "as IN"},
 			&cli.StringFlag{Name: "frames", Usage: "keep IN's frames `A:B`, counted from 0, up to but not including B"},
+			&cli.StringFlag{Name: "features", Usage: "for .npy, use the features of `MODEL`, so that all clips share their columns"},
 			&cli.StringFlag{Name: "skeleton", Usage: "put the motion on the rig in `FILE`; for an AMC, an ASF file is its own skeleton"},
 		),
 		Action: convert,
@@ -41,6 +43,9 @@ func convert(c *cli.Context) error {
 	rate, err := frameRate(c, 0)
 	if err != nil {
 		return err
+	}
+	if c.IsSet("features") && !hasExtension(out, ".npy") {
+		return usagef("--features is for an OUT that ends in .npy")
 	}
 	if err := mocap.CheckSave(out, in, c.String("skeleton"), c.String("markers")); err != nil {
 		return err
@@ -89,11 +94,23 @@ func retarget(in skeleton.Stream, from skeleton.Body, rig string, reader clipRea
 	return out, to, err
 }
 
+// featureCodec returns the codec of the model that --features names, or the clip's own.
+func featureCodec(c *cli.Context, clip *skeleton.Clip, body skeleton.Body) (*mocap.Codec, error) {
+	if !c.IsSet("features") {
+		return mocap.NewSurvey(clip, body).Codec(clip.Skeleton, body)
+	}
+	model, err := gait.Load(c.String("features"))
+	if err != nil {
+		return nil, err
+	}
+	return model.Codec(), nil
+}
+
 // saveFeatures writes a clip's features and prints their names.
 func saveFeatures(c *cli.Context, path string, clip *skeleton.Clip, body skeleton.Body) error {
-	codec, err := mocap.NewSurvey(clip, body).Codec(clip.Skeleton, body)
+	codec, err := featureCodec(c, clip, body)
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.Args().First(), err)
+		return err
 	}
 	if err := mocap.Save(path, clip, mocap.SaveOptions{Codec: codec}); err != nil {
 		return err

@@ -91,3 +91,23 @@ func TestMappingFile(t *testing.T) {
 		}
 	}
 }
+
+func FuzzMapping(f *testing.F) {
+	path := filepath.Join(f.TempDir(), "lab.csv")
+	f.Add("label,place\nM1,LASI\nAnn:M2,RightKneeMedial\nM3,LeftUpLeg\nWand,ignore\n")
+	f.Add("M1;r_mknee_study\r\n\"M;2\";L.Ankle.Lat\r\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		mapping, err := LoadMapping(path)
+		if err != nil && !strings.HasPrefix(err.Error(), path) {
+			t.Errorf("no file in %q", err)
+		}
+		for label, target := range mapping {
+			if _, known := lookUp(target); label == "" || target != "" && !known {
+				t.Errorf("accepted %q at %q", label, target)
+			}
+		}
+	})
+}
