@@ -1,0 +1,208 @@
+package preset
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/mocap/internal/kernel"
+	"example.com/mocap/internal/modelfile"
+	"example.com/mocap/rbm"
+)
+
+// Limits, far above real use.
+const (
+	maxClasses = 10_000
+	maxWeights = 1 << 28 // of one machine
+)
+
+// ErrNoLabels is the error when a recipe needs labels that the data lacks.
+var ErrNoLabels = errors.New("this preset needs labels of at least two classes")
+
+// Trainer follows a recipe a step at a time.
+type Trainer struct {
+	model         *Model
+	raw           rbm.Matrix // the data as given
+	cases, labels rbm.Matrix
+	greedy        *rbm.StackTrainer
+}
+
+// NewTrainer prepares d, and reports all that is wrong with it or with the recipe.
+func NewTrainer(d Data, r Recipe) (*Trainer, error) {
+	a, err := describe(d, r)
+	if err != nil {
+		return nil, err
+	}
+	t := &Trainer{model: &Model{about: a}, raw: d.Cases, labels: oneHot(d.Labels, a.Classes)}
+	if t.cases, err = a.scaled(d); err != nil {
+		return nil, err
+	}
+	if r.Background {
+		t.model.about.Depth = cmp.Or(typicalDepth(t.cases), 1)
+		t.cases, _ = t.model.about.scaled(d) // which has just succeeded
+	}
+	if r.Whiten {
+		if t.model.whitener, err = rbm.NewWhitener(t.cases); err != nil {
+			return nil, err
+		}
+		t.cases = t.model.whitener.Whiten(t.cases)
+	}
+	t.greedy, err = rbm.NewStackTrainer(a.Recipe.Stack, t.cases, t.labels)
+	return t, err
+}
+
+// typicalDepth returns the root mean square of the values that are present.
+func typicalDepth(cases rbm.Matrix) float32 {
+	x := zeroed(cases).Data
+	return float32(math.Sqrt(kernel.Dot(x, x) / float64(len(x))))
+}
+
+// zeroed returns cases, or a copy with zero for each missing value.
+func zeroed(cases rbm.Matrix) rbm.Matrix {
+	if complete(cases) {
+		return cases
+	}
+	filled := rbm.NewMatrix(cases.Rows, cases.Cols)
+	overlay(filled, cases)
+	return filled
+}
+
+// overlay copies the values that are present in src to dst.
+func overlay(dst, src rbm.Matrix) {
+	for i := range src.Rows {
+		for j, v := range src.Row(i) {
+			if !math.IsNaN(float64(v)) {
+				dst.Row(i)[j] = v
+			}
+		}
+	}
+}
+
+// describe completes the recipe from the data.
+func describe(d Data, r Recipe) (about, error) {
+	a := about{Recipe: r, Cases: d.Cases.Rows, Width: d.Width, Height: d.Height, Columns: d.Columns, Depth: 1}
+	stack := &a.Recipe.Stack
+	stack.Visible = slices.Clone(stack.Visible)
+	if rest := slices.IndexFunc(stack.Visible, func(u rbm.Units) bool { return u.Size == 0 }); rest >= 0 {
+		stack.Visible[rest].Size = max(d.Cases.Cols-stack.Visible.Size(), 1)
+	}
+	if stack.Visible.Size() != d.Cases.Cols {
+		return a, fmt.Errorf("the data has %d columns, but there are %d visible units", d.Cases.Cols, stack.Visible.Size())
+	}
+	below := d.Cases.Cols
+	for _, l := range stack.Layers {
+		if size := l.Hidden.Size(); float64(below)*float64(size) > maxWeights || l.Lateral != nil && below*below > maxWeights {
+			return a, fmt.Errorf("a machine of %d by %d units has over %d weights; use fewer units", below, size, maxWeights)
+		}
+		below = l.Hidden.Size()
+	}
+	allBinary := !slices.ContainsFunc(stack.Visible, func(u rbm.Units) bool { return u.Kind != rbm.Binary })
+	a.Levels = allBinary && !r.Background && d.pixels()
+
+	if r.Classifier != None {
+		a.Classes = classes(d.Labels)
+	}
+	switch stack.Labels = 0; {
+	case len(a.Classes) > maxClasses:
+		return a, fmt.Errorf("the labels have %d different values, and the limit is %d; name the column of classes", len(a.Classes), maxClasses)
+	case r.Classifier == Top && len(a.Classes) < 2:
+		return a, ErrNoLabels
+	case r.Classifier == Top:
+		stack.Labels = len(a.Classes)
+	case len(a.Classes) < 2:
+		a.Recipe.Classifier, a.Classes = None, nil
+	}
+	return a, nil
+}
+
+// className is a label as the model file can hold it, which is in UTF-8.
+func className(label string) string {
+	if valid := strings.ToValidUTF8(label, ""); valid != label {
+		return strings.Trim(fmt.Sprintf("%q", label), `"`)
+	}
+	return label
+}
+
+// classes returns the different labels, shorter first so that 9 comes before 10.
+func classes(labels []string) []string {
+	var names []string
+	for _, label := range slices.Compact(slices.Sorted(slices.Values(labels))) {
+		if label != "" {
+			names = append(names, className(label))
+		}
+	}
+	if !slices.ContainsFunc(names, func(name string) bool { return strings.Trim(name, "0123456789") != "" }) {
+		slices.SortStableFunc(names, func(a, b string) int { return len(a) - len(b) })
+	}
+	return names
+}
+
+// oneHot returns a row for each label, which is missing if it is not one of the classes.
+func oneHot(labels, classes []string) rbm.Matrix {
+	rows := rbm.NewMatrix(len(labels), len(classes))
+	for i, label := range labels {
+		if class := slices.Index(classes, className(label)); class >= 0 {
+			rows.Row(i)[class] = 1
+			continue
+		}
+		for class := range classes {
+			rows.Row(i)[class] = float32(math.NaN())
+		}
+	}
+	return rows
+}
+
+// Progress returns the updates made and the updates in all.
+func (t *Trainer) Progress() (done, total int) { return t.greedy.Progress() }
+
+// Step makes a few updates. Its error wraps [rbm.ErrDiverged].
+func (t *Trainer) Step() error {
+	const updates, points = 20, 100 // in a step, and about how many on a layer's curve
+	if err := t.greedy.Run(updates); err != nil {
+		return err
+	}
+	depth, layer := t.greedy.Current()
+	if every := updates * (1 + layer.Total()/(updates*points)); layer.Step()%every == 0 || layer.Step() == layer.Total() {
+		t.model.curve = append(t.model.curve, modelfile.Point{Layer: depth, Step: layer.Step(), Error: layer.ReconstructionError()})
+	}
+	return nil
+}
+
+// Finish takes any steps that are left, fits the classifiers and returns the model.
+func (t *Trainer) Finish() (*Model, error) {
+	for done, total := t.Progress(); done < total; done, _ = t.Progress() {
+		if err := t.Step(); err != nil {
+			return nil, err
+		}
+	}
+	m := t.model
+	if m.stack = t.greedy.Stack(); m.about.Recipe.Classifier == Regression {
+		m.regressions = make([]regression, len(m.stack.Machines)+1)
+		kernel.Parallel(len(m.regressions), func(depth int) {
+			m.regressions[depth] = fitRegression(m.regressors(t.raw, t.cases, depth), t.labels)
+		})
+	}
+	return m, nil
+}
+
+const checkpointKind = "rbm checkpoint"
+
+// Checkpoint writes the state of training.
+func (t *Trainer) Checkpoint(w io.Writer) error {
+	return (&modelfile.File{Kind: checkpointKind, Curve: t.model.curve, Tensors: t.greedy.State()}).Encode(w)
+}
+
+// Restore goes on from a checkpoint of a trainer with the same data and recipe,
+// and reaches the very model that it would have.
+func (t *Trainer) Restore(r io.Reader) error {
+	f, err := modelfile.Decode(r)
+	if err != nil {
+		return err
+	}
+	t.model.curve = f.Curve
+	return t.greedy.Restore(f.Tensors)
+}
