@@ -22,6 +22,7 @@ func commands() []*cli.Command {
 		plotCommand(),
 
 		// The RBM family, and the shell.
+		rbmCommand(),
 		completionCommand(),
 	}
 }
