@@ -58,12 +58,13 @@ func (f *film) picture(frame int) *scene.Picture {
 }
 
 // An encoder turns a frame's image into bytes, which last until its next call.
-type encoder func(frame int, img *image.RGBA) ([]byte, error)
+type encoder func(frame int, img *image.RGBA) []byte
 
 // write paints and encodes frames on every core, and writes them to w in order.
 func (f *film) write(ctx context.Context, w io.Writer, newEncoder func() encoder) error {
-	// A worker holds about ten bytes a pixel. Very large pictures get fewer workers.
-	workers := max(1, min(runtime.GOMAXPROCS(0), f.frames, 50e6/(f.size.X*f.size.Y)))
+	// A worker holds about ten bytes a pixel, and up to 10 MB of tables. Together
+	// they stay under 500 MB, unless one alone needs more.
+	workers := max(1, min(runtime.GOMAXPROCS(0), f.frames, 50e6/(f.size.X*f.size.Y+1e6)))
 	// Worker i takes every workers-th frame. Two batons go round them, so that
 	// they read the tracks in turn and write in turn.
 	read, written := newRing(workers), newRing(workers)
@@ -77,10 +78,7 @@ func (f *film) write(ctx context.Context, w io.Writer, newEncoder func() encoder
 					return err
 				}
 				canvas.Paint(picture)
-				data, err := encode(frame, canvas.Image)
-				if err != nil {
-					return err
-				}
+				data := encode(frame, canvas.Image)
 				if err := written.inTurn(ctx, i, func() error { return f.emit(w, data, frame) }); err != nil {
 					return err
 				}

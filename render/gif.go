@@ -1,12 +1,9 @@
 package render
 
 import (
-	"bytes"
 	"cmp"
-	"compress/lzw"
 	"context"
 	"encoding/binary"
-	"fmt"
 	"image"
 	"io"
 	"math"
@@ -18,7 +15,7 @@ func GIF(ctx context.Context, w io.Writer, tracks []Track, o Options) error {
 	o.FPS = cmp.Or(o.FPS, 25)
 	// Browsers slow down any frame shorter than two hundredths of a second.
 	if o.FPS < 1 || o.FPS > 50 {
-		return fmt.Errorf("a GIF plays at 1 to 50 frames a second, not %g", o.FPS)
+		return optionErrorf("a GIF plays at 1 to 50 frames a second, not %g", o.FPS)
 	}
 	f, err := newFilm(tracks, o)
 	if err != nil {
@@ -52,33 +49,21 @@ func gifHeader(size image.Point) []byte {
 }
 
 type gifEncoder struct {
-	fps     float64
-	colors  quantiser
-	indices []uint8
-	lzw     lzw.Writer
-	packed  bytes.Buffer
-	data    []byte
+	fps  float64
+	data []byte
+	lzw  compressor
 }
 
-func (e *gifEncoder) encode(frame int, img *image.RGBA) ([]byte, error) {
-	e.indices = e.colors.quantise(e.indices, img.Pix)
-	e.packed.Reset()
-	e.lzw.Reset(&e.packed, lzw.LSB, paletteBits)
-	if _, err := e.lzw.Write(e.indices); err != nil {
-		return nil, err
-	}
-	if err := e.lzw.Close(); err != nil {
-		return nil, err
-	}
+func (e *gifEncoder) encode(frame int, img *image.RGBA) []byte {
 	// Rounding the clock and not each delay keeps any frame rate at true speed.
 	delay := math.Round(float64(frame+1)*100/e.fps) - math.Round(float64(frame)*100/e.fps)
 	data := binary.LittleEndian.AppendUint16(append(e.data[:0], "!\xf9\x04\x04"...), uint16(delay))
 	data = append(data, "\x00\x00,\x00\x00\x00\x00"...)
 	data = append(appendSize(data, img.Rect.Size()), 0, paletteBits)
-	for block := range slices.Chunk(e.packed.Bytes(), 255) {
+	for block := range slices.Chunk(e.lzw.compress(img.Pix), 255) {
 		data = append(append(data, byte(len(block))), block...)
 	}
 	data = append(data, 0)
 	e.data = data
-	return data, nil
+	return data
 }

@@ -18,7 +18,7 @@ import (
 func MP4(ctx context.Context, w io.Writer, tracks []Track, o Options) error {
 	o.FPS = cmp.Or(o.FPS, 30)
 	if o.FPS < 1 || o.FPS > 240 {
-		return fmt.Errorf("an MP4 plays at 1 to 240 frames a second, not %g", o.FPS)
+		return optionErrorf("an MP4 plays at 1 to 240 frames a second, not %g", o.FPS)
 	}
 	f, err := newFilm(tracks, o)
 	if err != nil {
@@ -61,7 +61,7 @@ func (f *film) pipe(ctx context.Context, ffmpeg *exec.Cmd) error {
 	if err := ffmpeg.Start(); err != nil {
 		return err
 	}
-	raw := func(_ int, img *image.RGBA) ([]byte, error) { return img.Pix, nil }
+	raw := func(_ int, img *image.RGBA) []byte { return img.Pix }
 	err = errors.Join(f.write(ctx, input, func() encoder { return raw }), input.Close())
 	if failure := ffmpeg.Wait(); failure != nil {
 		return cmp.Or(context.Cause(ctx), fmt.Errorf("ffmpeg failed (%w): %s", failure, strings.TrimSpace(complaint.String())))

@@ -1,11 +1,11 @@
 package render
 
 import (
-	"encoding/binary"
 	"image/color"
 	"math"
-	"slices"
 	"sync"
+
+	"gonum.org/v1/gonum/floats"
 
 	"example.com/mocap/render/internal/scene"
 )
@@ -44,40 +44,41 @@ var palette = sync.OnceValue(func() *[1 << paletteBits]color.NRGBA {
 	return &all
 })
 
-// A quantiser finds the nearest colour of the palette, and remembers it for all
-// colours that differ only in their lowest bit. The zero value is ready to use.
-type quantiser struct {
-	nearest []uint8 // an index plus 1, or 0 if not yet known
+// A choice is the colours of the palette that suit a pixel, best first.
+type choice struct {
+	colors [3]uint8
+	count  uint8
 }
 
-// quantise returns the index of each RGBA pixel, in the space of indices.
-func (q *quantiser) quantise(indices, pix []uint8) []uint8 {
-	if q.nearest == nil {
-		q.nearest = make([]uint8, 1<<21)
+// slack is how much further from a pixel than the nearest colour another may be,
+// in levels out of 255. At 8, grain begins to show on the figure.
+const slack = 5
+
+// A quantiser finds choices, and remembers each for all colours that differ only
+// in their lowest bit. The zero value is ready to use.
+type quantiser [1 << 21]choice
+
+// choose takes an RGBA pixel, red lowest.
+func (q *quantiser) choose(pixel uint32) *choice {
+	known := &q[pixel>>1&0x7f|pixel>>2&0x3f80|pixel>>3&0x1fc000]
+	if known.count == 0 {
+		*known = nearest(pixel)
 	}
-	indices = slices.Grow(indices[:0], len(pix)/4)[:len(pix)/4]
-	var last uint32
-	var index uint8
-	for i := range indices {
-		if p := binary.LittleEndian.Uint32(pix[4*i:]); p != last {
-			known := &q.nearest[p>>1&0x7f|p>>2&0x3f80|p>>3&0x1fc000]
-			if *known == 0 {
-				*known = 1 + nearest(int(p&0xfe), int(p>>8&0xfe), int(p>>16&0xfe))
-			}
-			last, index = p, *known-1
-		}
-		indices[i] = index
-	}
-	return indices
+	return known
 }
 
-func nearest(r, g, b int) uint8 {
-	best, least := 0, math.MaxInt
+func nearest(pixel uint32) (best choice) {
+	var distances [1 << paletteBits]float64
 	for i, c := range palette() {
-		dr, dg, db := r-int(c.R), g-int(c.G), b-int(c.B)
-		if d := 3*dr*dr + 4*dg*dg + 2*db*db; d < least {
-			best, least = i, d
+		dr, dg, db := int(pixel&0xfe)-int(c.R), int(pixel>>8&0xfe)-int(c.G), int(pixel>>16&0xfe)-int(c.B)
+		distances[i] = math.Sqrt(float64(3*dr*dr+4*dg*dg+2*db*db) / 9)
+	}
+	limit := floats.Min(distances[:]) + slack
+	for place := range best.colors {
+		if i := floats.MinIdx(distances[:]); distances[i] <= limit {
+			best.colors[place], distances[i] = uint8(i), math.Inf(1)
+			best.count++
 		}
 	}
-	return uint8(best)
+	return best
 }

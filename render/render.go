@@ -10,7 +10,6 @@ package render
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -35,12 +34,20 @@ type Options struct {
 	Poses         int     // in each row of a strip; 8 by default
 
 	// Yaw and Pitch move the camera from its three-quarter view: round towards
-	// the figure's left, and up. Zoom above 1 moves it closer.
+	// the figure's left, and up. Zoom above 1 moves it closer. The camera stops
+	// at a pitch of -14 and 72, and at a zoom of 0.15 and 3.
 	Yaw, Pitch, Zoom float64
 
 	// Progress, if set, is told how many pictures of an animation are done.
 	Progress func(done, total int)
 }
+
+// An OptionError is a setting that cannot be used, whatever the motion.
+type OptionError string
+
+func (e OptionError) Error() string { return string(e) }
+
+func optionErrorf(format string, args ...any) error { return OptionError(fmt.Sprintf(format, args...)) }
 
 func (o Options) orbit() scene.Orbit {
 	return scene.ThreeQuarter.Moved(o.Yaw*math.Pi/180, o.Pitch*math.Pi/180, cmp.Or(o.Zoom, 1))
@@ -51,9 +58,9 @@ func (o Options) check(tracks []Track) error {
 	case len(tracks) == 0 || len(tracks) > MaxTracks:
 		return fmt.Errorf("a picture holds 1 to %d motions, not %d", MaxTracks, len(tracks))
 	case math.IsNaN(sum) || math.IsInf(sum, 0):
-		return errors.New("the frame rate and the camera's settings must be finite numbers")
+		return OptionError("the frame rate and the camera's settings must be finite numbers")
 	case min(o.Width, o.Height, o.Columns, o.Poses) < 0 || min(o.FPS, o.Zoom) < 0:
-		return errors.New("the size, columns, poses, frame rate and zoom cannot be negative")
+		return OptionError("the size, columns, poses, frame rate and zoom cannot be negative")
 	}
 	for i, track := range tracks {
 		if err := scene.Check(track.Stream, track.Body); err != nil {
@@ -77,10 +84,10 @@ func (o Options) layout(n, columns int, cell image.Point) (image.Point, []image.
 	}
 	size = image.Pt(cmp.Or(size.X, size.Y*natural.X/max(natural.Y, 1)), cmp.Or(size.Y, size.X*natural.Y/max(natural.X, 1)))
 	if max(size.X, size.Y) > MaxSide {
-		return size, nil, fmt.Errorf("%dx%d is too large: a side may have up to %d pixels", size.X, size.Y, MaxSide)
+		return size, nil, optionErrorf("%dx%d is too large: a side may have up to %d pixels", size.X, size.Y, MaxSide)
 	}
 	if size.X/grid.X < minCell || size.Y/grid.Y < minCell {
-		return size, nil, fmt.Errorf("%dx%d is too small for %d by %d figures: each needs %d pixels a side", size.X, size.Y, grid.X, grid.Y, minCell)
+		return size, nil, optionErrorf("%dx%d is too small for %d by %d figures: each needs %d pixels a side", size.X, size.Y, grid.X, grid.Y, minCell)
 	}
 	return size, scene.Grid(image.Rectangle{Max: size}, n, columns), nil
 }

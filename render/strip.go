@@ -21,7 +21,7 @@ func PNG(ctx context.Context, w io.Writer, tracks []Track, o Options) error {
 	}
 	poses := cmp.Or(o.Poses, 8)
 	if poses > maxPoses {
-		return fmt.Errorf("a strip holds up to %d poses, not %d", maxPoses, poses)
+		return optionErrorf("a strip holds up to %d poses, not %d", maxPoses, poses)
 	}
 	size, cells, err := o.layout(len(tracks)*poses, poses, image.Pt(200, 300))
 	if err != nil {

@@ -64,7 +64,7 @@ func (f *follower) follow(centre, facing vec, dt float64) (cut bool) {
 }
 
 const (
-	tileSize  = 0.5
+	tileSize  = 1.0
 	nearPlane = 0.2
 	// The stage units that fit in a view, at the figure, and the eye's distance.
 	fitHeight, fitWidth, fitDistance = 2.35, 1.55, 4.8

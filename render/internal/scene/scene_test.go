@@ -75,11 +75,12 @@ func TestSolidMatchesItsBalls(t *testing.T) {
 // If the floor moved under the feet, a planted foot would seem to slide.
 func TestTilesStayWhereTheyAre(t *testing.T) {
 	for _, heading := range []float64{0, 0.7, -2} {
-		for _, far := range []float64{0, -3001} {
-			cam := newCamera(frame, ThreeQuarter, vec{X: far + 0.1, Y: 0.9, Z: far - 0.2}, heading)
+		for _, far := range []float64{0, -3000} {
+			corner := far - tileSize/2 // of the four tiles
+			cam := newCamera(frame, ThreeQuarter, vec{X: corner + 0.1, Y: 0.9, Z: corner - 0.2}, heading)
 			img := paint(cam.view()).Image
 			for _, tile := range []image.Point{{0, 0}, {-1, 0}, {0, -1}, {-1, -1}} {
-				at, _ := cam.project(vec{X: far + float64(tile.X)*tileSize, Z: far + float64(tile.Y)*tileSize})
+				at, _ := cam.project(vec{X: corner + 0.25 + 0.5*float64(tile.X), Z: corner + 0.25 + 0.5*float64(tile.Y)})
 				if light := img.RGBAAt(int(at.X), int(at.Y)).R > 224; light != (tile.X == tile.Y) {
 					t.Errorf("heading %g at %g: tile %v has the wrong colour", heading, far, tile)
 				}
