@@ -33,7 +33,7 @@ func run(ctx context.Context, app *cli.App, args []string) error {
 	switch {
 	case slices.Contains(flags, "--help") || slices.Contains(flags, "-h"):
 		flags, files, err = []string{"--help"}, nil, nil
-	case err == nil && cmd.Action == nil && len(files) > 0:
+	case cmd.Action == nil && len(files) > 0:
 		err = usagef("there is no command %q; the commands are %s", files[0], strings.Join(commandNames(cmd), ", "))
 	}
 	if err == nil {
@@ -83,7 +83,7 @@ func splitFlags(cmd *cli.Command, words []string) (flags, files []string, err er
 		name := strings.TrimLeft(spelt, "-")
 		at := slices.IndexFunc(known, func(f cli.Flag) bool { return slices.Contains(f.Names(), name) })
 		if at < 0 {
-			return flags, nil, usagef("there is no flag %s; the nearest is %s", spelt, cli.SuggestFlag(known, name, false))
+			return flags, files, unknownFlag(spelt, known)
 		}
 		flags = append(flags, word)
 		if f, ok := known[at].(cli.DocGenerationFlag); ok && f.TakesValue() && !hasValue {
@@ -94,6 +94,13 @@ func splitFlags(cmd *cli.Command, words []string) (flags, files []string, err er
 		}
 	}
 	return flags, files, nil
+}
+
+func unknownFlag(spelt string, known []cli.Flag) error {
+	if nearest := cli.SuggestFlag(known, strings.TrimLeft(spelt, "-"), false); nearest != "" {
+		return usagef("there is no flag %s; the nearest is %s", spelt, nearest)
+	}
+	return usagef("there is no flag %s", spelt)
 }
 
 // unlimited, as the most arguments, allows any number.

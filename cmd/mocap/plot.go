@@ -15,6 +15,7 @@ func plotCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "plot",
 		Usage:       "chart a model or a clip as PNG or SVG",
+		ArgsUsage:   "CHART FILE...",
 		Description: examples("mocap plot path walk.bvh -o path.png", "mocap plot learning mine.safetensors -o curve.svg"),
 		Subcommands: []*cli.Command{{
 			Name:        "learning",

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -30,8 +31,8 @@ func renderCommand() *cli.Command {
 			&cli.IntFlag{Name: "columns", Usage: "put `N` clips in each row of the grid", DefaultText: "what fits best"},
 			&cli.IntFlag{Name: "poses", Value: 8, Usage: "put `N` poses of each clip in a PNG"},
 			&cli.Float64Flag{Name: "yaw", Usage: "move the camera `DEGREES` round to the figure's left"},
-			&cli.Float64Flag{Name: "pitch", Usage: "move the camera `DEGREES` up"},
-			&cli.Float64Flag{Name: "zoom", Value: 1, Usage: "move the camera `X` times closer"},
+			&cli.Float64Flag{Name: "pitch", Usage: "move the camera `DEGREES` up, from -14 to 72"},
+			&cli.Float64Flag{Name: "zoom", Value: 1, Usage: "move the camera `X` times closer, from 0.15 to 3"},
 			&cli.BoolFlag{Name: "no-labels", Usage: "leave out the clips' names", DisableDefaultText: true},
 		),
 		Action: runRender,
@@ -52,8 +53,13 @@ func runRender(c *cli.Context) error {
 		return err
 	}
 	draw := renderers[strings.ToLower(filepath.Ext(out))]
-	if draw == nil {
+	switch strip := hasExtension(out, ".png"); {
+	case draw == nil:
 		return usagef("%s: render writes .gif, .mp4 or .png", out)
+	case strip && (c.IsSet("fps") || c.IsSet("columns")):
+		return usagef("--fps and --columns are for a .gif or an .mp4; a .png takes --poses")
+	case !strip && c.IsSet("poses"):
+		return usagef("--poses is for a .png")
 	}
 	bar := newProgress("rendering")
 	defer bar.close()
@@ -75,11 +81,19 @@ func runRender(c *cli.Context) error {
 		}
 		tracks[i] = clip.Track()
 	}
-	return safefile.Write(out, func(w io.Writer) error { return draw(c.Context, w, tracks, options) })
+	return blameFlags(safefile.Write(out, func(w io.Writer) error { return draw(c.Context, w, tracks, options) }))
+}
+
+// blameFlags makes a refused option a wrong call.
+func blameFlags(err error) error {
+	if refusal, ok := errors.AsType[render.OptionError](err); ok {
+		return usageError{refusal}
+	}
+	return err
 }
 
 func sizeFlag(usual string) cli.Flag {
-	return &cli.StringFlag{Name: "size", Usage: "`WIDTHxHEIGHT` in pixels", DefaultText: usual}
+	return &cli.StringFlag{Name: "size", Usage: "make the picture `WxH` pixels", DefaultText: usual}
 }
 
 // pictureSize returns the value of --size, or zeros if it is not given.

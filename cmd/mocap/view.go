@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ func viewCommand() *cli.Command {
 			&cli.StringFlag{Name: "style", Usage: "start in `SPEC`: a style, or a blend such as cat:0.7+drunk:0.3", DefaultText: "normal, or the first"},
 			&cli.BoolFlag{Name: "all", Usage: "start with all the styles side by side", DisableDefaultText: true},
 			seedFlag(),
-			&cli.StringFlag{Name: "screenshot", Usage: "draw one frame to `FILE`.png and exit"},
+			&cli.StringFlag{Name: "screenshot", Usage: "draw one frame to `OUT.png` and exit"},
 			&cli.StringFlag{Name: "folder", Usage: "save recordings and pictures in `FOLDER`", DefaultText: "the current one"},
 			sizeFlag("1280x720"),
 		),
@@ -53,6 +54,11 @@ func runView(c *cli.Context) error {
 			return err
 		}
 	}
+	if folder := options.Folder; folder != "" {
+		if err := safefile.Check(filepath.Join(folder, "recording.bvh")); err != nil {
+			return fmt.Errorf("--folder: %w", err)
+		}
+	}
 	switch model, rest := splitModel(paths); {
 	case len(rest) == 0:
 		return viewModel(c, model, options)
@@ -65,7 +71,7 @@ func runView(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return viewer.Play(c.Context, clips, options)
+	return blameFlags(viewer.Play(c.Context, clips, options))
 }
 
 func viewModel(c *cli.Context, path string, options viewer.Options) error {
@@ -83,5 +89,5 @@ func viewModel(c *cli.Context, path string, options viewer.Options) error {
 	if start.Style, err = model.Blend(cmp.Or(c.String("style"), usualStyle(model))); err != nil {
 		return err
 	}
-	return viewer.Live(c.Context, model, start, options)
+	return blameFlags(viewer.Live(c.Context, model, start, options))
 }

@@ -101,7 +101,7 @@ type display interface {
 func run(ctx context.Context, show show, o Options) error {
 	size := image.Pt(cmp.Or(o.Width, 1280), cmp.Or(o.Height, 720))
 	if size.X < smallest.X || size.Y < smallest.Y || max(size.X, size.Y) > render.MaxSide {
-		return fmt.Errorf("a window may be %dx%d to %d pixels a side, not %dx%d", smallest.X, smallest.Y, render.MaxSide, size.X, size.Y)
+		return render.OptionError(fmt.Sprintf("a window may be from %dx%d to %[3]dx%[3]d, not %dx%d", smallest.X, smallest.Y, render.MaxSide, size.X, size.Y))
 	}
 	a := newApp(show, size, o)
 	d, err := open(a)
