@@ -82,7 +82,7 @@ func (w *window) awaitTitle(want string) {
 }
 
 func (w *window) drag(from, to image.Point) {
-	w.do(fmt.Sprintf("mousemove --window ID %d %d sleep 0.2 mousedown 1 sleep 0.2 mousemove --window ID %d %d sleep 0.2 mouseup 1", from.X, from.Y, to.X, to.Y))
+	w.do(fmt.Sprintf("mousemove --window ID %d %d mousedown 1 mousemove --window ID %d %d mouseup 1", from.X, from.Y, to.X, to.Y))
 }
 
 // picture presses P and returns the nth picture saved.

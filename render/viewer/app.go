@@ -229,9 +229,10 @@ func (a *app) save(stem, ext, what string, write func(path string) error) error 
 }
 
 // resize takes the picture's size, and how many pixels the screen has to a
-// point. The controls shrink where they would not fit, down to half their size.
+// point. In a small window the controls shrink, to leave room for the figures.
 func (a *app) resize(size image.Point, density float64) {
+	const roomyWidth, roomyHeight = 800, 540 // points: ten styles fit without scrolling
 	size = image.Pt(max(size.X, smallest.X/2), max(size.Y, smallest.Y/2))
 	a.size = size
-	a.scale = min(max(density, 1), float64(size.X)/float64(smallest.X), float64(size.Y)/float64(smallest.Y))
+	a.scale = min(max(density, 1), float64(size.X)/roomyWidth, float64(size.Y)/roomyHeight)
 }

@@ -70,6 +70,7 @@ func newLive(c cast, style gait.Blend) *live {
 	if l.sliders == nil {
 		l.sliders = l.only(0)
 	}
+	l.scroll = float64(max(0, floats.MaxIdx(l.sliders)-9)) // Ten rows always fit.
 	l.solo = l.perform(l.blend())
 	l.activity.add(l.solo.Hidden())
 	return l

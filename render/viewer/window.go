@@ -60,6 +60,8 @@ func open(a *app) (display, error) {
 	}
 	d.SetSizeLimits(smallest.X, smallest.Y, -1, -1)
 	d.SetSwapInterval(1)
+	x, y := d.GetCursorPos()
+	a.move(d.pixel(float32(x), float32(y)))
 	d.listen()
 	return d, nil
 }
@@ -80,7 +82,9 @@ func (d *glDisplay) listen() {
 		})
 	}
 	for name, down := range map[string]bool{window.OnMouseDown: true, window.OnMouseUp: false} {
-		on(d, name, func(e *window.MouseEvent) { d.app.button(d.pixel(e.Xpos, e.Ypos), down) })
+		// The event says where the pointer is now. After a slow frame that is far
+		// from where the button was pressed, which is where it last moved to.
+		on(d, name, func(*window.MouseEvent) { d.app.button(d.app.pointer, down) })
 	}
 	on(d, window.OnCursor, func(e *window.CursorEvent) { d.app.move(d.pixel(e.Xpos, e.Ypos)) })
 	on(d, window.OnScroll, func(e *window.ScrollEvent) { d.app.wheel(float64(e.Yoffset)) })
