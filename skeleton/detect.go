@@ -205,7 +205,15 @@ func (f *figure) putLeftFirst(body *Body, known bool) {
 		return
 	}
 	lead, last := pairs[0], pairs[len(pairs)-1]
-	if f.mean(func(world Pose) float64 { return r3.Dot(lead.across(world), last.across(world)) }) < 0 {
+	aligned := func(world Pose) float64 { return r3.Dot(lead.across(world), last.across(world)) }
+	rest, seen := f.restWorld(), f.mean(aligned)
+	if math.Abs(seen) < 0.9 && seen*aligned(rest) < 0.5 && math.Abs(aligned(rest)) > 0.9 && r3.Dot(f.trunk(rest, body.Hips), lead.rise(rest)) > 0.85 {
+		// The pelvis is askew throughout, as with a suit's slipped sensor, but the rest pose stands straight.
+		atRest := *f.survey
+		atRest.poses = []Pose{rest}
+		f = &figure{&atRest, f.legs, f.arms}
+	}
+	if f.mean(aligned) < 0 {
 		last.swap()
 	}
 	if known {

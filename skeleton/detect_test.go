@@ -89,6 +89,23 @@ func TestDetectFindsAnyBuildAndGaitWithoutNames(t *testing.T) {
 	}
 }
 
+func TestDetectSeesThroughAnAskewPelvis(t *testing.T) {
+	for _, degrees := range []float64{-135, -80, 80, 105} {
+		walk, twist := testrig.Walk{}.Stream(), skeleton.AxisAngle(vec{Y: 1}, degrees*math.Pi/180)
+		askew := walk
+		askew.Next = func(local skeleton.Pose) {
+			walk.Next(local)
+			local[0].Rot = local[0].Rot.Mul(twist)
+			for j, joint := range walk.Skeleton.Joints {
+				if joint.Parent == 0 {
+					local[j].Rot = twist.Inverse().Mul(local[j].Rot)
+				}
+			}
+		}
+		checkRig(t, askew.Clip(), vec{Y: 1})
+	}
+}
+
 func TestDetectSeesThroughRewrites(t *testing.T) {
 	clip := testrig.Walk{Vary: 0.1}.Clip()
 	gappy := testrig.Renamed(clip)
