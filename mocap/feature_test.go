@@ -127,7 +127,7 @@ func TestMirrorIsHalfAStrideOn(t *testing.T) {
 func TestStandingAndAFirstPoseAreCut(t *testing.T) {
 	clip := testrig.Walk{Seconds: 9, Stand: 2}.Clip()
 	clear(clip.Row(0)[3:]) // the rest pose
-	clip.Row(250)[7] = math.NaN()
+	copy(clip.Row(250), slices.Repeat([]float64{math.NaN()}, clip.Skeleton.Width()))
 	parts := mocap.Stretches(clip)
 	if len(parts) != 2 || parts[0].Frames() != 249 || parts[1].Frames() != clip.Frames()-251 {
 		t.Fatalf("got %d stretches, the first of %d frames", len(parts), parts[0].Frames())
@@ -135,6 +135,25 @@ func TestStandingAndAFirstPoseAreCut(t *testing.T) {
 	_, motion := fitted(t, parts[0])
 	if start, end := motion.Moving(); start < 78 || start > 96 || end < 173 || end > 191 {
 		t.Errorf("the body gets going over frames 78 to 96 and stops over 173 to 191, not at %d and %d", start, end)
+	}
+}
+
+func TestBriefDropoutsAreBridged(t *testing.T) {
+	clip := testrig.Walk{Seconds: 4}.Clip()
+	clip.Row(10)[7], clip.Row(12)[7] = 179, -177
+	clip.Row(11)[7] = math.NaN()
+	for frame := 1; frame < 100; frame++ {
+		clip.Row(frame)[20+frame%5] = math.NaN()
+	}
+	for frame := 50; frame < 70; frame++ { // too long
+		clip.Row(frame)[9] = math.NaN()
+	}
+	parts := mocap.Stretches(clip)
+	if len(parts) != 2 || parts[0].Frames() != 50 || parts[1].Frames() != clip.Frames()-70 {
+		t.Fatalf("got %d stretches, the first of %d frames", len(parts), parts[0].Frames())
+	}
+	if got := parts[0].Row(11)[7]; got != 181 || !math.IsNaN(clip.Row(11)[7]) {
+		t.Errorf("bridged with %v, and the clip itself has %v", got, clip.Row(11)[7])
 	}
 }
 

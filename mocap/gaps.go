@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.com/mocap/skeleton"
 )
 
@@ -35,4 +37,50 @@ func Gaps(clip *skeleton.Clip) []Gap {
 		}
 	}
 	return gaps
+}
+
+// bridgeDropouts returns the clip, or a copy with straight lines across the
+// moments in which a few of its channels are NaN. Some converters leave one in
+// nearly every frame, where rounding took a cosine past 1.
+func bridgeDropouts(clip *skeleton.Clip) *skeleton.Clip {
+	const (
+		longest = 0.25 // seconds
+		widest  = 30   // degrees, past which Euler angles do not interpolate well
+	)
+	if !floats.HasNaN(clip.Values) {
+		return clip
+	}
+	bridged := *clip
+	bridged.Values = slices.Clone(clip.Values)
+	var channels []skeleton.Channel
+	for _, joint := range clip.Skeleton.Joints {
+		channels = append(channels, joint.Channels...)
+	}
+	seen := slices.Repeat([]int{-1}, len(channels)) // each channel's latest frame with a value
+	for frame := range clip.Frames() {
+		row := clip.Row(frame)
+		lost := 4*floats.Count(math.IsNaN, row) > len(row)
+		for i, value := range row {
+			if math.IsNaN(value) {
+				if lost {
+					seen[i] = -1
+				}
+				continue
+			}
+			last := seen[i]
+			if seen[i] = frame; last < 0 || last == frame-1 || float64(frame-last-1)*clip.FrameTime > longest {
+				continue
+			}
+			change := value - clip.Row(last)[i]
+			if channels[i].IsRotation() {
+				if change = math.Remainder(change, 360); math.Abs(change) > widest {
+					continue
+				}
+			}
+			for between := last + 1; between < frame; between++ {
+				bridged.Row(between)[i] = clip.Row(last)[i] + change*float64(between-last)/float64(frame-last)
+			}
+		}
+	}
+	return &bridged
 }

@@ -13,9 +13,12 @@ import (
 // is going somewhere rather than swaying.
 const travelling = 0.08
 
-// Stretches returns the unbroken parts of a clip, as views: without its gaps, and
-// without a first frame that is a T-pose or other pose unrelated to the next.
+// Stretches returns the unbroken parts of a clip: without its gaps, and without
+// a first frame that is a T-pose or other pose unrelated to the next. A few
+// channels that drop out for a moment make no gap: they are interpolated. The
+// parts may share memory with the clip.
 func Stretches(clip *skeleton.Clip) []*skeleton.Clip {
+	clip = bridgeDropouts(clip)
 	var parts []*skeleton.Clip
 	start := 0
 	if startsWithPose(clip) {
