@@ -22,13 +22,9 @@ type footing struct {
 	correction   skeleton.Vec
 }
 
-// foot returns the line from an ankle to its toe, or to where a toe would be.
+// foot returns the line from an ankle to its toe. A leg with no toe stands on its ankle.
 func (a *actor) foot(world skeleton.Pose, side int) skeleton.Vec {
-	leg := a.Legs[side]
-	if leg.Toe >= 0 {
-		return world.Line(leg.Ankle, leg.Toe)
-	}
-	return world[leg.Ankle].Rot.Mul(a.standing[leg.Ankle].Rot.Inverse()).Rotate(r3.Scale(a.Height, skeleton.Vec{Y: -0.023, Z: 0.075}))
+	return world.Line(a.Legs[side].Ankle, Toe(a.Legs[side]))
 }
 
 // toeHeight returns the mean height of the toes in the stance. Unequal legs make
@@ -75,7 +71,7 @@ func (r *retargeter) measureFeet() {
 		// had. A slight crouch throughout shows less than a sudden dip at each step.
 		higher := f.offset.Y - mismatch.Y
 		longer := skeleton.Length(t.foot(t.standing, side)) - r.scale*skeleton.Length(s.foot(s.standing, side))
-		r.rise += (higher - 0.15*max(0, higher-longer)) / 2
+		r.rise += (higher - 0.2*max(0, higher-longer)) / 2
 		f.clearance = max(0, longer, higher) / t.leg
 	}
 }
@@ -145,7 +141,7 @@ func (r *retargeter) plantFeet() {
 	shift := r3.Sub(seat, t.seat(t.world))
 
 	// A smooth maximum of no drop and each leg's, so that the hips do not jerk.
-	soft, sum := 0.002*t.leg, 1.0
+	soft, sum := 0.005*t.leg, 1.0
 	for side, leg := range t.Legs {
 		if need := r.drop(leg, r3.Sub(r3.Add(t.world[leg.Hip].Pos, shift), aims[side])); !math.IsNaN(need) {
 			sum += math.Exp(need / soft)

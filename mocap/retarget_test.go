@@ -117,6 +117,25 @@ func TestRetargetKeepsFeetPlantedAndLimbsPointing(t *testing.T) {
 	}
 }
 
+func TestALegWithNoToeStandsOnItsAnkle(t *testing.T) {
+	joints := slices.Clone(testrig.Build{}.Skeleton().Joints)
+	for j, joint := range joints {
+		if joint.Parent >= 0 && (strings.HasSuffix(joint.Name, "ToeBase") || strings.HasSuffix(joints[joint.Parent].Name, "ToeBase")) {
+			joints[j].Offset = skeleton.Vec{}
+		}
+	}
+	stumps, err := skeleton.New(joints)
+	if err != nil {
+		t.Fatal(err)
+	}
+	from, to := retargeted(t, testrig.Walk{}.Clip(), &skeleton.Clip{Skeleton: stumps})
+	for frame := 1; frame < len(from.frames); frame++ {
+		if step := to.step(frame, to.Legs[0].Ankle); from.step(frame, from.Legs[0].Toe) < 1e-9 && step > 1e-6 {
+			t.Fatalf("frame %d: a planted foot moves by %v", frame, step)
+		}
+	}
+}
+
 func TestRetargetKeepsALoopSeamless(t *testing.T) {
 	walk := testrig.Walk{}.Clip()
 	for name, onto := range otherRigs() {

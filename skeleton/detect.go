@@ -289,17 +289,18 @@ func (f *figure) forward(body *Body) Vec {
 }
 
 func (f *figure) describeLimbs(body *Body) {
+	const overbentKnee = 0.7 // Depth cameras bend a straight knee backwards; birds do so by more than 45°.
 	for i := range 2 {
 		if f.legs != nil {
 			l := f.legs.limbs[i]
-			body.Legs = append(body.Legs, Leg{l.base, l.middle, l.end, f.toe(l), f.hinge(l, f.legs.across)})
+			body.Legs = append(body.Legs, Leg{l.base, l.middle, l.end, f.toe(l), f.hinge(l, f.legs.across, overbentKnee)})
 		}
 		if f.arms != nil {
 			l := f.arms.limbs[i]
 			forwards := func(world Pose) Vec {
 				return r3.Cross(Unit(world.Line(l.base, l.middle)), world[body.Hips].Rot.Rotate(body.Forward))
 			}
-			body.Arms = append(body.Arms, Arm{l.base, l.middle, l.end, f.hinge(l, forwards)})
+			body.Arms = append(body.Arms, Arm{l.base, l.middle, l.end, f.hinge(l, forwards, 0)})
 		}
 	}
 }

@@ -106,6 +106,18 @@ func TestDetectSeesThroughAnAskewPelvis(t *testing.T) {
 	}
 }
 
+func TestAKneeBentSlightlyBackwardsKeepsItsHinge(t *testing.T) {
+	s := testrig.Build{}.Skeleton()
+	for degrees, want := range map[float64]vec{-25: {X: 1}, -70: {X: -1}} {
+		clip := skeleton.Stream{Skeleton: s, FrameTime: 1, Frames: 1, Next: func(local skeleton.Pose) {
+			local[s.Find("LeftLeg")].Rot = skeleton.AxisAngle(vec{X: 1}, degrees*math.Pi/180)
+		}}.Clip()
+		if got := detect(t, clip).Legs[0].Hinge; !near(got, want, 0.05) {
+			t.Errorf("a knee at %v° has the hinge %v", degrees, got)
+		}
+	}
+}
+
 func TestDetectSeesThroughRewrites(t *testing.T) {
 	clip := testrig.Walk{Vary: 0.1}.Clip()
 	gappy := testrig.Renamed(clip)

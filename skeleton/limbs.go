@@ -257,13 +257,17 @@ func (s *survey) toe(l limb) int {
 
 // hinge returns the axis about which the limb bends, in the frame of the middle
 // joint's parent. Usual gives the world axis to assume if the limb stays straight.
-func (s *survey) hinge(l limb, usual func(world Pose) Vec) Vec {
+// A bend the opposite way counts only where its sine passes overbent.
+func (s *survey) hinge(l limb, usual func(world Pose) Vec, overbent float64) Vec {
 	frame := s.Joints[l.middle].Parent
 	inFrame := func(measure func(world Pose) Vec) Vec {
 		return s.meanVec(func(world Pose) Vec { return world[frame].Rot.Inverse().Rotate(measure(world)) })
 	}
 	seen := inFrame(func(world Pose) Vec {
 		normal := r3.Cross(Unit(world.Line(l.base, l.middle)), Unit(world.Line(l.middle, l.end)))
+		if r3.Dot(normal, usual(world)) < 0 && Length(normal) < overbent {
+			return Vec{}
+		}
 		return r3.Scale(max(0, Length(normal)-0.25), normal) // Slight bends are often bow legs.
 	})
 	bone := Unit(inFrame(func(world Pose) Vec { return world.Line(l.base, l.middle) }))
