@@ -27,7 +27,7 @@ func Retarget(in skeleton.Stream, from skeleton.Body, onto *skeleton.Skeleton, t
 		return skeleton.Stream{}, errors.New("cannot retarget: the new skeleton's hips need three position and three rotation channels")
 	}
 	r := &retargeter{source: newActor(in.Skeleton, from), target: newActor(onto, to), row: make([]float64, onto.Width())}
-	r.scale = r.target.leg / r.source.leg
+	r.scale = legRatio(r.source, r.target)
 	r.linkJoints()
 	r.measureFeet()
 	next := func(local skeleton.Pose) {
@@ -38,6 +38,14 @@ func Retarget(in skeleton.Stream, from skeleton.Body, onto *skeleton.Skeleton, t
 		turnRoots(onto, local, Upright(to).Inverse())
 	}
 	return skeleton.Stream{Skeleton: onto, FrameTime: in.FrameTime, Frames: in.Frames, Next: next}, nil
+}
+
+// RetargetGround returns the inverse of what [Retarget] does to the ground: a map
+// from the new skeleton's space to that of the motion's own. Both bodies must be
+// bipeds.
+func RetargetGround(own *skeleton.Skeleton, from skeleton.Body, onto *skeleton.Skeleton, to skeleton.Body) func(skeleton.Vec) skeleton.Vec {
+	scale, turn := 1/legRatio(newActor(own, from), newActor(onto, to)), Upright(from).Inverse().Mul(Upright(to))
+	return func(point skeleton.Vec) skeleton.Vec { return turn.Rotate(r3.Scale(scale, point)) }
 }
 
 // An actor is one of the two bodies, in upright space.
@@ -53,10 +61,18 @@ func newActor(s *skeleton.Skeleton, body skeleton.Body) *actor {
 	a := &actor{Skeleton: s, Body: body, local: slices.Clone(body.Stance), world: s.Rest()}
 	a.place()
 	a.home, a.standing = slices.Clone(a.local), slices.Clone(a.world)
-	for _, leg := range body.Legs {
-		a.leg += skeleton.Length(a.standing.Line(leg.Hip, leg.Ankle)) / 2
-	}
+	a.leg = (a.legLength(0) + a.legLength(1)) / 2
 	return a
+}
+
+func (a *actor) legLength(side int) float64 {
+	return skeleton.Length(a.standing.Line(a.Legs[side].Hip, a.Legs[side].Ankle))
+}
+
+// legRatio returns the largest scale at which both of the target's legs can take
+// the source's steps.
+func legRatio(source, target *actor) float64 {
+	return min(target.legLength(0)/source.legLength(0), target.legLength(1)/source.legLength(1))
 }
 
 // place turns a local pose in the file's axes upright, and updates world.

@@ -67,7 +67,7 @@ func (p performance) slide() (sum float64) {
 	for frame := 1; frame < len(p.frames); frame++ {
 		stillest := math.Inf(1)
 		for _, leg := range p.Legs {
-			stillest = min(stillest, p.step(frame, leg.Ankle), p.step(frame, leg.Toe))
+			stillest = min(stillest, p.step(frame, leg.Ankle), p.step(frame, mocap.Toe(leg)))
 		}
 		sum += stillest
 	}
@@ -113,6 +113,22 @@ func TestRetargetKeepsFeetPlantedAndLimbsPointing(t *testing.T) {
 					}
 				}
 			}
+		}
+	}
+}
+
+func TestUnequalLegsBothReachTheGround(t *testing.T) {
+	s := testrig.Build{}.Skeleton()
+	joints := slices.Clone(s.Joints)
+	joints[s.Find("RightFoot")].Offset.Y *= 0.7
+	lame, err := skeleton.New(joints)
+	if err != nil {
+		t.Fatal(err)
+	}
+	from, to := retargeted(t, testrig.Walk{}.Clip(), &skeleton.Clip{Skeleton: lame})
+	for frame := 1; frame < len(from.frames); frame++ {
+		if step := to.step(frame, to.Legs[1].Toe); from.step(frame, from.Legs[1].Toe) < 1e-9 && step > 1e-6 {
+			t.Fatalf("frame %d: a planted foot moves by %v", frame, step)
 		}
 	}
 }
@@ -195,7 +211,7 @@ func TestRetargetedCapturesSlideNoMore(t *testing.T) {
 	}
 	for _, source := range []string{"cmu-137/bvh/cat.bvh", "bandai/normal/dataset-2_walk-turn-left_normal_001.bvh"} {
 		walk := mocap.Resample(load(source).Stream(), 30).Clip()
-		for _, target := range []string{"bandai__wave", "mocopi__jump", "makehuman__tpose", "mobu__reference_root", "qavimator__relaxed"} {
+		for _, target := range []string{"bandai__wave", "mocopi__jump", "makehuman__tpose", "mobu__reference_root", "qavimator__relaxed", "kinect__mae", "kinect__nan"} {
 			if from, to := retargeted(t, walk, load("wild/bvh/"+target+".bvh")); !(to.slide() < 1.25*from.slide()) {
 				t.Errorf("%s on %s slides %v, and did %v", source, target, to.slide(), from.slide())
 			}
