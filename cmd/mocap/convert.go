@@ -62,6 +62,11 @@ func convert(c *cli.Context) error {
 	stream, changed := clip.Stream(), false
 	ownSkeleton := hasExtension(in, ".amc") && reader.options.ASF != ""
 	if rig := c.String("skeleton"); rig != "" && !ownSkeleton {
+		for j, joint := range clip.Skeleton.Joints {
+			if joint.Parent < 0 && !clip.Skeleton.Under(body.Hips, j) {
+				warnf(c, "%s: ROOT %q is left out: a rig takes one body, and --feet chooses it", in, joint.Name)
+			}
+		}
 		if stream, body, err = retarget(stream, body, rig, clipReader{options: reader.options}); err != nil {
 			return fmt.Errorf("cannot put %s on another rig: %w", in, err)
 		}

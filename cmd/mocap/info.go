@@ -11,6 +11,8 @@ import (
 	"example.com/mocap/gait"
 	"example.com/mocap/internal/modelfile"
 	"example.com/mocap/mocap"
+	"example.com/mocap/rbm/preset"
+	"example.com/mocap/rbm/ratings"
 )
 
 func infoCommand() *cli.Command {
@@ -36,8 +38,11 @@ type field struct{ name, value string }
 
 // describeModel picks the description for a model's kind.
 func describeModel(path string, file *modelfile.File) (description, error) {
-	if file.Kind == gait.FileKind {
+	switch file.Kind {
+	case gait.FileKind:
 		return describeGait(path)
+	case preset.Kind, ratings.Kind:
+		return describeRBM(path)
 	}
 	return nil, fmt.Errorf("%s holds a model of kind %q, which this version cannot read", path, file.Kind)
 }
