@@ -89,7 +89,9 @@ func (m *Model) sequences(c *Captures) ([]crbm.Sequence, error) {
 	}
 	err = cmp.Or(err, each(len(c.styles), func(i int) error {
 		m.styles[i].standardise(sequences[i])
-		sequences[i] = append(sequences[i], detours(slices.DeleteFunc(slices.Clone(sequences[i]), func(q crbm.Sequence) bool { return q.Controls.Data[4] != 0 }), memory, rand.New(rand.NewPCG(m.Settings.Seed, uint64(i))))...)
+		captured := slices.DeleteFunc(slices.Clone(sequences[i]), func(q crbm.Sequence) bool { return q.Controls.Row(0)[mirrorControl] != 0 })
+		d := detourist{m.styles[i], rand.New(rand.NewPCG(m.Settings.Seed, uint64(i))), captured, memory}
+		sequences[i] = append(sequences[i], d.all(min(mostDetours, 2*plentyFrames/len(c.styles)))...)
 		return nil
 	}))
 	return slices.Concat(sequences...), err

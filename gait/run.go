@@ -91,20 +91,34 @@ func (r *run) beat(t int, cadence float64) beat {
 	return b
 }
 
-// controlCount is the number of the network's controls.
-const controlCount = 5
+// The network's controls.
+const (
+	cosControl = iota // of the phase; both are 0 without a clock
+	sinControl
+	tempoControl
+	turnControl
+	mirrorControl // 1 in a mirror image, so that a limp stays on its own side
+	controlCount
+)
 
-// controls sets the network's controls. The last is 1 for a mirror image, so
-// that a limp stays on its own side.
+// controls sets the network's controls.
 func (b beat) controls(dst []float32, mirrored bool) {
-	side, flag := 1.0, float32(0)
-	if mirrored {
-		side, flag = -1, 1 // The other foot leads: half a cycle on.
+	side := 1.0
+	if dst[mirrorControl] = 0; mirrored {
+		side, dst[mirrorControl] = -1, 1 // The other foot leads: half a cycle on.
 	}
 	var sin, cos float64
 	if b.clocked {
 		sin, cos = math.Sincos(b.phase)
 	}
-	dst[0], dst[1] = float32(side*cos), float32(side*sin)
-	dst[2], dst[3], dst[4] = float32(2*(b.tempo-1)), float32(side*b.turn*FrameRate), flag
+	dst[cosControl], dst[sinControl] = float32(side*cos), float32(side*sin)
+	dst[tempoControl], dst[turnControl] = float32(2*(b.tempo-1)), float32(side*b.turn*FrameRate)
+}
+
+// beatOf undoes [beat.controls], for a clocked frame that is not mirrored.
+func beatOf(controls []float32) beat {
+	return beat{
+		phase: math.Atan2(float64(controls[sinControl]), float64(controls[cosControl])), clocked: true,
+		tempo: 1 + float64(controls[tempoControl])/2, turn: float64(controls[turnControl]) / FrameRate,
+	}
 }

@@ -19,11 +19,13 @@ const (
 
 var (
 	habitRate, habitLeak = float32(knob("HABIT", 0.001)), float32(knob("LEAK", 0.005))
+	leeway = knob("LEEWAY", 0.3)
+	deadK = knob("DEAD", 0.25)
 	gainK                = knob("GAIN", 1)
 	// A walk that has paused for about patience frames is hurried on.
 	patience = knob("PATIENCE", 40)
 	// The share by which the tempo rises for each frame that the walk is behind.
-	urgeSteered, urgeFree = 0.02, knob("URGE", 0.006)
+	urgeSteered, urgeFree = 0.02, knob("URGE", 0.002)
 )
 
 // A stepper makes one walker's rows. It keeps the clock, tells one row of a
@@ -95,7 +97,7 @@ func (s *stepper) prompt(h *helm) {
 	}
 	stride, rate := 1.0, 1.0
 	if b.clocked {
-		b.tempo = s.whimTempo + s.steadiness*(1-s.whimTempo)
+		b.tempo = s.whimTempo + s.steadiness*(series.Clamp(s.whimTempo, 1-leeway, 1+leeway)-s.whimTempo)
 		if s.idle = 0.995*s.idle + max(0, 0.8-b.tempo) - 0.3*max(0, b.tempo-0.8); s.idle > patience {
 			s.idle, s.hurry = patience/2, 45
 		}
@@ -124,7 +126,7 @@ func (s *stepper) prompt(h *helm) {
 // keepPace notes how far the body went in a frame, against the speed wanted.
 func (s *stepper) keepPace(went, pace float64) {
 	if s.facts.Speed > 0 {
-		limit := 0.5 / (urgeFree + s.steadiness*(urgeSteered-urgeFree))
+		limit := (0.2 + 0.3*s.steadiness) / (urgeFree + s.steadiness*(urgeSteered-urgeFree))
 		s.behind = series.Clamp(s.behind+1-went/(pace*s.facts.Speed), -limit, limit)
 	}
 }
@@ -146,11 +148,16 @@ func (s *stepper) accept(frame []float32, h *helm) {
 		}
 		frame[i] = x
 		s.habit[i] += habitRate*x - habitLeak*s.habit[i]
-		row[i] += x * s.scale[i] * float32(gainK)
+		if i < len(frame)-2 {
+ x *= float32(gainK)
+}
+		row[i] += x * s.scale[i]
 	}
 	extra := len(frame) - extraColumns
 	s.whimTempo, s.whimTurn = max(0, 1+float64(row[extra+nextTempo])), float64(row[extra+nextTurn])
-	frame[extra+nextTempo] *= float32(1 - s.steadiness)
+	s.whimTempo *= series.Ramp(s.whimTempo, -1e-9, deadK)
+	most := float32(leeway) / s.scale[extra+nextTempo]
+	frame[extra+nextTempo] += float32(s.steadiness) * (min(max(frame[extra+nextTempo], -most), most) - frame[extra+nextTempo])
 	if i := extra + nextTurn; h.holdsTurn || h.path != nil {
 		frame[i] = min(max(float32(h.turning)/s.scale[i], low[i]), high[i])
 	}
