@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/mocap/crbm"
 	"example.com/mocap/internal/kernel"
 	"example.com/mocap/skeleton"
 )
@@ -24,7 +25,7 @@ type Crowd struct {
 func (m *Model) NewCrowd(options []WalkOptions) *Crowd {
 	c := &Crowd{}
 	for band := range slices.Chunk(options, bandSize) {
-		sampler := m.network.NewSampler(len(band), m.sampling())
+		sampler := m.network.NewSampler(len(band), crbm.Sampling{})
 		for row, o := range band {
 			w := m.newWalker(o, sampler, row)
 			w.crowded = true

@@ -15,13 +15,16 @@ import (
 	"example.com/mocap/mocap"
 )
 
-var (
+const (
 	// spread is the typical standard deviation of a column as the network sees
 	// it. Its visible units have a variance of 1, so this sets how finely it
 	// tells poses apart.
-	spread = knob("SPREAD", 0.6)
+	spread = 0.6
 	// emphasis is the power to which a column's visible movement weighs it.
-	emphasis = knob("EMPH", 0.7)
+	emphasis = 0.7
+	// One run in mirrorEvery is also learnt mirrored. Walks are never mirrored, so
+	// more would only take training time from the captures.
+	mirrorEvery = 3
 )
 
 // A rowMirror swaps left and right in a row. It is nil for a body that has no
@@ -40,7 +43,7 @@ func (m rowMirror) apply(dst, src []float32) {
 // for the network to learn.
 func (m *Model) sequences(c *Captures) ([]crbm.Sequence, error) {
 	var mirror rowMirror
-	if c.frames < plentyFrames && knob("MIRROR", 1) > 0 {
+	if c.frames < plentyFrames {
 		mirror = rowMirror(c.codec.Mirror())
 	}
 	memory := m.Settings.network(m.width(), len(c.styles)).Memory()
@@ -70,7 +73,7 @@ func (m *Model) sequences(c *Captures) ([]crbm.Sequence, error) {
 	err = each(len(c.styles), func(i int) error {
 		for k, r := range byStyle[i] {
 			sequences[i] = append(sequences[i], m.styles[i].sequence(r, nil))
-			if mirror != nil && k%3 == 0 {
+			if mirror != nil && k%mirrorEvery == 0 {
 				sequences[i] = append(sequences[i], m.styles[i].sequence(r, mirror))
 			}
 		}
@@ -90,7 +93,9 @@ func (m *Model) sequences(c *Captures) ([]crbm.Sequence, error) {
 	err = cmp.Or(err, each(len(c.styles), func(i int) error {
 		m.styles[i].standardise(sequences[i])
 		captured := slices.DeleteFunc(slices.Clone(sequences[i]), func(q crbm.Sequence) bool { return q.Controls.Row(0)[mirrorControl] != 0 })
-		d := detourist{m.styles[i], rand.New(rand.NewPCG(m.Settings.Seed, uint64(i))), captured, memory}
+		random := rand.New(rand.NewPCG(m.Settings.Seed, uint64(i)))
+		m.styles[i].fitMoods(captured, random)
+		d := detourist{m.styles[i], random, captured, memory}
 		sequences[i] = append(sequences[i], d.all(min(mostDetours, 2*plentyFrames/len(c.styles)))...)
 		return nil
 	}))
@@ -146,7 +151,7 @@ func (s *style) fitScale(sequences []crbm.Sequence, reach []float64) {
 	usual := max(floats.Norm(weights, 2)/math.Sqrt(float64(len(reach))), 1e-6)
 	floats.Scale(1/usual, weights)
 	extra := weights[len(reach):]
-	extra[leftContact], extra[rightContact], extra[nextTempo], extra[nextTurn] = 1, 1, knob("WTEMPO", 2), knob("WTURN", 1.5)
+	extra[leftContact], extra[rightContact], extra[nextTempo], extra[nextTurn] = 1, 1, 2, 1.5
 	for i, size := range sizes {
 		s.scale[i] = float32(max(size, 1e-9) / (spread * series.Clamp(weights[i], 0.05, 3)))
 	}

@@ -13,14 +13,15 @@ import (
 // strayed from them, or has come to a take's end: it drifts into a rut. So it
 // also trains on detours, which start off the captures and rejoin them, and on
 // bridges, which lead from each take's end into an earlier moment.
-var (
+const (
 	detourFrames = 12   // frames to learn from in one detour
-	detourDecay  = knob("DDECAY", 0.93) // the share of a detour's distance that is left a frame later
-	detourMost   = knob("DMOST", 0.6)  // the farthest that it starts, as a share of the way to another stride
-	phaseSlip    = knob("SLIP", 0.15) // the standard deviation of its error in phase, in radians
-	controlNoise = knob("CN", 0.4)  // and in the other controls, which the network would otherwise trust too well
-	bridgeFrames = int(knob("BFADE", 20))
-	bridgeShare  = knob("BSHARE", 0.3) // frames of bridges for each captured frame
+	detourDecay  = 0.93 // the share of a detour's distance that is left a frame later
+	detourMost   = 0.6  // the farthest that it starts, as a share of the way to another stride
+	phaseSlip    = 0.15 // the standard deviation of its error in phase, in radians
+	slipBack     = 0.03 // the share of that error that is made up in a frame
+	controlNoise = 0.4  // the error in the other controls, which the network would otherwise trust too well
+	bridgeFrames = 20   // frames over which a bridge fades
+	bridgeShare  = 0.3  // frames of bridges for each captured frame
 	// mostDetours bounds the frames of detours in a style. One with more
 	// captured frames than that strays little.
 	mostDetours = 6000
@@ -70,7 +71,7 @@ func (d detourist) all(most int) []crbm.Sequence {
 	var made []crbm.Sequence
 	length := d.memory + detourFrames
 	if long := d.atLeast(length); long != nil {
-		for range int(knob("DSHARE", 1) * float64(frames / detourFrames)) {
+		for range frames / detourFrames {
 			made = append(made, d.detour(long, length))
 		}
 	}
@@ -140,7 +141,7 @@ func (d detourist) slip(q crbm.Sequence, ahead float64) {
 		for i := range row {
 			row[i] += (right[i] - wrong[i]) / d.scale[i]
 		}
-		back := knob("SLIPBACK", 0.03) * ahead * max(0, b.tempo)
+		back := slipBack * ahead * max(0, b.tempo)
 		row[column] -= float32(back/d.Cadence) / d.scale[column]
 		ahead -= back
 	}
@@ -148,7 +149,7 @@ func (d detourist) slip(q crbm.Sequence, ahead float64) {
 
 // bridge fades from the end of a take into a like moment early in one.
 func (d detourist) bridge(among []crbm.Sequence, from spot, length int) crbm.Sequence {
-	to := d.best(among, length, int(knob("TRIES", 100)), knob("EARLY", 0.3), func(s spot) (cost float64) {
+	to := d.best(among, length, 100, 0.3, func(s spot) (cost float64) {
 		for _, t := range []int{length / 4, 3 * length / 4} {
 			cost += 2*s.outOfStep(from, t) + s.apart(from, t)/spread
 		}

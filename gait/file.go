@@ -62,6 +62,7 @@ func (s *style) tensors(i int) modelfile.Tensors {
 	width := []int{len(s.scale)}
 	return modelfile.Tensors{
 		{Name: "cycle", Shape: []int{s.cycle.Rows, s.cycle.Cols}, Data: s.cycle.Data},
+		{Name: "moods", Shape: []int{s.moods.Rows, s.moods.Cols}, Data: s.moods.Data},
 		{Name: "scale", Shape: width, Data: s.scale},
 		{Name: "low", Shape: width, Data: s.low},
 		{Name: "high", Shape: width, Data: s.high},
@@ -140,8 +141,8 @@ func fromFile(file *modelfile.File) (*Model, error) {
 		if err := file.Tensors.CopyTo(s.tensors(i)); err != nil {
 			return nil, err
 		}
-		if s.styleFacts = saved.styleFacts; min(s.Speed, s.Cadence) < 0 || s.Cadence > math.Pi || s.Smoothing <= 0 || slices.Min(s.scale) <= 0 {
-			return nil, fmt.Errorf("style %q has a speed, cadence or scale that is out of range", saved.Name)
+		if s.styleFacts = saved.styleFacts; min(s.Speed, s.Cadence, s.Mood, s.Vigour) < 0 || max(s.Cadence/math.Pi, s.Mood, s.Vigour) > 1 || slices.Min(s.scale) <= 0 {
+			return nil, fmt.Errorf("style %q has a speed, cadence, temper or scale that is out of range", saved.Name)
 		}
 		m.names, m.styles = append(m.names, saved.text()), append(m.styles, s)
 	}

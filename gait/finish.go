@@ -17,12 +17,9 @@ const (
 	maxSwivel  = 0.6   // and how far it may twist the leg, in radians
 	maxHeelUp  = 0.6   // the most that a heel rises to keep its toe planted, in radians
 	easedBelow = 0.002 // the width over which a limit takes hold
-)
 
-var (
-	followRate          = knob("FOLLOW", 0.12)  // how quickly the body goes after its planted feet
-	releaseRate         = knob("RELEASE", 0.25) // how quickly a lifted foot returns to the model's
-	lockFrom, lockFully = knob("L0", 0.1), knob("L1", 0.9)
+	followRate  = 0.12 // how quickly the body goes after its planted feet
+	releaseRate = 0.25 // how quickly a lifted foot returns to the model's
 )
 
 var up = skeleton.Vec{Y: 1}
@@ -41,7 +38,8 @@ type finisher struct {
 
 // A foot is the state of one foot's lock.
 type foot struct {
-	lock    float64
+	lock    float64            // how firmly it is held in its place, from 0 to 1
+	press   float64            // and how firmly against the floor
 	last    skeleton.Transform // the model's foot rotation and toe position a frame ago
 	offset  skeleton.Vec       // from the model's toe to the locked one, along the ground
 	swivel  float64            // from the model's foot to the locked one, about the vertical
@@ -55,7 +53,9 @@ func (f *finisher) pose(local skeleton.Pose, row []float32, turn float64, nudge 
 	f.place = f.place.Step(turn, float64(row[mocap.VelocityX]), float64(row[mocap.VelocityZ]))
 	codec.Stand(local, row, mocap.Place{X: f.place.X, Z: f.place.Z, Yaw: f.place.Yaw + float64(row[twist])})
 	for side := range codec.Body.Legs {
-		f.feet[side].lock = series.Ramp(float64(row[codec.Width()+leftContact+side]), lockFrom, lockFully)
+		contact := float64(row[codec.Width()+leftContact+side])
+		// A foot stops before it touches down, and lifts before it moves on.
+		f.feet[side].lock, f.feet[side].press = series.Ramp(contact, 0.1, 0.85), series.Ramp(contact, 0.35, 0.97)
 	}
 	if f.raw || len(codec.Body.Legs) == 0 {
 		f.shift(local, nudge)
@@ -117,7 +117,7 @@ func (f *finisher) hold(foot *foot, leg skeleton.Leg) skeleton.Vec {
 
 	toe := r3.Add(now.Pos, foot.offset)
 	lift := atLeast(toe.Y/height-mocap.Sole, clearance, 3*easedBelow)
-	toe.Y = (mocap.Sole + (1-foot.lock)*lift) * height
+	toe.Y = (mocap.Sole + (1-foot.press)*lift) * height
 	return toe
 }
 

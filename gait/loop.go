@@ -97,7 +97,7 @@ func (w *Walker) cycle(seconds float64) kernel.Matrix {
 		strides := max(1, math.Round(seconds*FrameRate/period))
 		length = max(2, int(strides*period+0.5))
 		s.cadence = 2 * math.Pi * strides / float64(length)
-		s.beat.phase = -(warmUp + 1 - lookAhead) * s.cadence
+		s.phase = -(warmUp + 1 - lookAhead) * s.cadence
 	}
 	rounds := 2 + 20*FrameRate/length
 	rows := kernel.NewMatrix(rounds*length+1, len(w.row))

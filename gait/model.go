@@ -57,7 +57,9 @@ func (m *Model) mix(blend Blend) styleFacts {
 		s := m.styles[i]
 		sin, cos := math.Sincos(s.Course)
 		left, ahead = left+weight*s.Speed*sin, ahead+weight*s.Speed*cos
-		mixed.Smoothing += weight * s.Smoothing
+		mixed.Irregular += weight * s.Irregular
+		mixed.Mood += weight * s.Mood
+		mixed.Vigour += weight * s.Vigour
 		if s.Cadence > 0 {
 			mixed.Cadence, clocked = mixed.Cadence+weight*s.Cadence, clocked+weight
 		}

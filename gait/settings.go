@@ -22,17 +22,17 @@ const (
 // Settings say what to train and how. The zero value is the tuned default.
 type Settings struct {
 	Kind    Kind     `json:"kind"`              // Factored by default
-	Hidden  []int    `json:"hidden"`            // units in each layer, from the bottom; one of 200 by default
+	Hidden  []int    `json:"hidden"`            // units in each layer, from the bottom; one of 600 by default
 	Units   rbm.Kind `json:"units"`             // of the hidden layers: rbm.Binary, the default, or rbm.ReLU
 	Factors int      `json:"factors,omitempty"` // of a Factored network; 128 by default
-	Order   int      `json:"order"`             // past frames that a layer sees; 10 by default, or 6 in a stack
+	Order   int      `json:"order"`             // past frames that a layer sees; 5 by default, or 4 in a stack
 	// Plain gives the network standardised frames and no clock, as in the
 	// papers, in place of each style's departures from its own cycle.
 	Plain bool `json:"plain,omitempty"`
 
 	Updates int     `json:"updates"` // of each layer, on batches of 100; 12,000 by default
 	Steps   int     `json:"steps"`   // the k of CD-k; 1 by default
-	Rate    float32 `json:"rate"`    // the peak learning rate; 0.003 by default
+	Rate    float32 `json:"rate"`    // the peak learning rate; 0.006 by default
 	Seed    uint64  `json:"seed"`
 }
 
@@ -40,23 +40,20 @@ type Settings struct {
 func (s Settings) filled() (Settings, error) {
 	switch s.Kind = cmp.Or(s.Kind, Factored); {
 	case s.Kind == Factored:
-		s.Factors = cmp.Or(s.Factors, int(knob("FACTORS", 128)))
+		s.Factors = cmp.Or(s.Factors, 128)
 	case s.Kind != CRBM:
 		return s, fmt.Errorf("the model must be %s or %s, not %q", Factored, CRBM, s.Kind)
 	case s.Factors != 0:
 		return s, fmt.Errorf("only a %s model has factors", Factored)
 	}
 	if len(s.Hidden) == 0 {
-		s.Hidden = []int{int(knob("HIDDEN", 600))}
-	}
-	if knob("RELU", 0) > 0 {
-		s.Units = rbm.ReLU
+		s.Hidden = []int{600}
 	}
 	if len(s.Hidden) > 1 {
 		s.Order = cmp.Or(s.Order, 4)
 	}
-	s.Order, s.Updates = cmp.Or(s.Order, int(knob("ORDER", 5))), cmp.Or(s.Updates, 12000)
-	s.Steps, s.Rate = cmp.Or(s.Steps, 1), cmp.Or(s.Rate, float32(knob("RATE", 0.006)))
+	s.Order, s.Updates = cmp.Or(s.Order, 5), cmp.Or(s.Updates, 12000)
+	s.Steps, s.Rate = cmp.Or(s.Steps, 1), cmp.Or(s.Rate, 0.006)
 	return s, cmp.Or(s.network(1, 1).Validate(), s.training().Validate())
 }
 
@@ -75,7 +72,7 @@ func (s Settings) network(width, styles int) crbm.Config {
 
 func (s Settings) training() crbm.Settings {
 	return crbm.Settings{
-		Settings:     rbm.Settings{Seed: s.Seed, Updates: s.Updates, Steps: []int{s.Steps}, Rate: s.Rate, Decay: float32(knob("DECAY", 0.01))},
-		HistoryNoise: float32(knob("NOISE", 0.22)),
+		Settings:     rbm.Settings{Seed: s.Seed, Updates: s.Updates, Steps: []int{s.Steps}, Rate: s.Rate, Decay: 0.01},
+		HistoryNoise: 0.22,
 	}
 }

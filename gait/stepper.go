@@ -12,71 +12,62 @@ const (
 	// lookAhead is how many frames the network runs ahead of the pose, for smoothing.
 	lookAhead = 3
 	window    = 2*lookAhead + 1
-	// strideShare is the part of a change in speed that comes from the stride's
-	// length. The rest comes from its cadence.
-	strideShare = 0.45
 )
 
-var (
-	habitRate, habitLeak = float32(knob("HABIT", 0.001)), float32(knob("LEAK", 0.005))
-	leeway = knob("LEEWAY", 0.3)
-	deadK = knob("DEAD", 0.25)
-	gainK                = knob("GAIN", 1)
-	// A walk that has paused for about patience frames is hurried on.
-	patience = knob("PATIENCE", 40)
-	// The share by which the tempo rises for each frame that the walk is behind.
-	urgeSteered, urgeFree = 0.02, knob("URGE", 0.002)
-)
+// smoothing is a Gaussian, one frame wide, over the window.
+var smoothing = func() (weights [window]float32) {
+	series.BellTo(weights[:], 1)
+	return weights
+}()
 
-// A stepper makes one walker's rows. It keeps the clock, tells one row of a
-// sampler the style and the beat, and adds what that samples to the cycle.
+// A stepper makes one walker's rows. It tells one row of a sampler the style and
+// the beat, and adds what that samples to the cycle.
 type stepper struct {
+	clock
 	model   *Model
 	sampler *crbm.Sampler
 	index   int // the sampler's row
+	mind    mind
 	fade    fade
-	facts   styleFacts // of the blend now
 
-	beat                 beat
-	cadence              float64 // if not 0, the phase's exact advance, for a loop
-	whimTempo            float64 // the tempo and turn that the network would choose next
-	whimTurn             float64
-	behind, idle         float64 // frames behind the wanted distance, and lately spent pausing
-	steadiness           float64 // from 0, free to pause and hurry, to 1
-	scale, bounds, habit []float32
-	rows                 kernel.Matrix // the last window of frames, in a ring
-	made, hurry          int
-	smoothing            [window]float32
+	// Those of the blend now.
+	facts            styleFacts
+	scale, low, high []float32
+
+	rows kernel.Matrix // the last window of frames, in a ring
+	made int
 }
 
-func newStepper(m *Model, sampler *crbm.Sampler, index int) stepper {
+func newStepper(m *Model, sampler *crbm.Sampler, index int, seed uint64) stepper {
 	width := m.width()
-	return stepper{
-		model: m, sampler: sampler, index: index, fade: newFade(len(m.styles)), whimTempo: 1,
-		scale: make([]float32, width), habit: make([]float32, width), bounds: make([]float32, 2*width),
+	s := stepper{
+		model: m, sampler: sampler, index: index, mind: newMind(width, seed), fade: newFade(len(m.styles)),
+		scale: make([]float32, width), low: make([]float32, width), high: make([]float32, width),
 		rows: kernel.NewMatrix(window, width),
 	}
+	sampler.Seed(index, seed)
+	s.phase, s.whimTempo = 2*math.Pi*s.mind.Float64(), 1
+	s.fade.target[0] = 1
+	s.fade.jump()
+	s.restyle()
+	return s
 }
 
 // restyle works out all that depends on the blend alone.
 func (s *stepper) restyle() {
 	s.facts = s.model.mix(s.fade.now)
 	clear(s.scale)
-	clear(s.bounds)
-	low, high := s.bounds[:len(s.scale)], s.bounds[len(s.scale):]
+	clear(s.low)
+	clear(s.high)
 	y := s.sampler.Y().Row(s.index)
-	for k, style := range s.model.styles {
-		weight := float32(s.fade.now[k])
-		if y[k] = weight; weight == 0 {
-			continue
-		}
-		for i := range s.scale {
-			s.scale[i] += weight * style.scale[i]
-			low[i] += weight * style.low[i]
-			high[i] += weight * style.high[i]
+	for k, weight := range s.fade.now {
+		if y[k] = float32(weight); weight > 0 {
+			style := s.model.styles[k]
+			addScaled(s.scale, style.scale, weight)
+			addScaled(s.low, style.low, weight)
+			addScaled(s.high, style.high, weight)
 		}
 	}
-	series.BellTo(s.smoothing[:], s.facts.Smoothing)
 }
 
 // prompt advances the clock, and readies the sampler's row for its next frame.
@@ -85,34 +76,11 @@ func (s *stepper) prompt(h *helm) {
 		s.fade.step()
 		s.restyle()
 	}
-	steady := 0.0
-	if s.hurry--; h.steady() || s.hurry > 0 {
-		steady = 1
-	}
-	s.steadiness += 0.1 * (steady - s.steadiness)
-	b := &s.beat
-	b.clocked, b.turn, b.tempo = s.facts.Cadence > 0, h.turning, 1
-	if !h.holdsTurn && h.path == nil {
-		b.turn = s.whimTurn
-	}
-	stride, rate := 1.0, 1.0
-	if b.clocked {
-		b.tempo = s.whimTempo + s.steadiness*(series.Clamp(s.whimTempo, 1-leeway, 1+leeway)-s.whimTempo)
-		if s.idle = 0.995*s.idle + max(0, 0.8-b.tempo) - 0.3*max(0, b.tempo-0.8); s.idle > patience {
-			s.idle, s.hurry = patience/2, 45
-		}
-		s.idle = max(0, s.idle)
-		stride = math.Pow(h.pace, strideShare)
-		rate = b.tempo * h.pace / stride * math.Exp(s.behind*(urgeFree+s.steadiness*(urgeSteered-urgeFree)))
-		if s.cadence > 0 {
-			rate = s.cadence / s.facts.Cadence
-		}
-		b.phase = math.Mod(b.phase+rate*s.facts.Cadence, 2*math.Pi)
-	}
-	b.controls(s.sampler.Y().Row(s.index)[len(s.model.styles):], false)
+	rate, stride := s.tick(s.facts, h)
+	s.controls(s.sampler.Y().Row(s.index)[len(s.model.styles):], false)
 
 	var w waves
-	w.at(b.phase, stride)
+	w.at(s.phase, stride)
 	row := s.rows.Row(s.made % window)
 	clear(row)
 	for k, weight := range s.fade.now {
@@ -123,44 +91,35 @@ func (s *stepper) prompt(h *helm) {
 	travel(row, rate*stride)
 }
 
-// keepPace notes how far the body went in a frame, against the speed wanted.
-func (s *stepper) keepPace(went, pace float64) {
-	if s.facts.Speed > 0 {
-		limit := (0.2 + 0.3*s.steadiness) / (urgeFree + s.steadiness*(urgeSteered-urgeFree))
-		s.behind = series.Clamp(s.behind+1-went/(pace*s.facts.Speed), -limit, limit)
-	}
-}
-
-// accept takes the sampler's new frame, which it amends to stay within the
-// range of the captures and to tell the truth about the tempo and the turn.
+// accept takes the sampler's new frame. It amends the frame, which the network
+// goes on from, to stay within the range of the captures and the leeway of steering.
 func (s *stepper) accept(frame []float32, h *helm) {
-	row := s.rows.Row(s.made % window)
-	low, high := s.bounds[:len(frame)], s.bounds[len(frame):]
+	mood, keep := s.facts.Mood, float32(1)
+	if s.made < warmUp/2 {
+		mood = restless
+	}
+	if s.hurry > hurryFrames/2 {
+		keep = 0.93 // Fading the pose of a pause leads back to the cycle.
+	}
+	s.mind.push(frame, s.model.styles, s.fade.now, mood)
+	row, vigour := s.rows.Row(s.made%window), float32(s.facts.Vigour)
 	for i, x := range frame {
-		x -= s.habit[i]
-		if s.hurry > 25 {
-			x *= 0.93
-		}
-		if !(x > low[i]) {
-			x = low[i]
-		} else if x > high[i] {
-			x = high[i]
+		if x *= keep; !(x > s.low[i]) {
+			x = s.low[i]
+		} else if x > s.high[i] {
+			x = s.high[i]
 		}
 		frame[i] = x
-		s.habit[i] += habitRate*x - habitLeak*s.habit[i]
-		if i < len(frame)-2 {
- x *= float32(gainK)
-}
-		row[i] += x * s.scale[i]
+		row[i] += vigour * x * s.scale[i]
 	}
-	extra := len(frame) - extraColumns
-	s.whimTempo, s.whimTurn = max(0, 1+float64(row[extra+nextTempo])), float64(row[extra+nextTurn])
-	s.whimTempo *= series.Ramp(s.whimTempo, -1e-9, deadK)
-	most := float32(leeway) / s.scale[extra+nextTempo]
-	frame[extra+nextTempo] += float32(s.steadiness) * (min(max(frame[extra+nextTempo], -most), most) - frame[extra+nextTempo])
-	if i := extra + nextTurn; h.holdsTurn || h.path != nil {
-		frame[i] = min(max(float32(h.turning)/s.scale[i], low[i]), high[i])
-	}
+	s.mind.remember(frame)
+
+	tempo, turn := len(frame)-extraColumns+nextTempo, len(frame)-extraColumns+nextTurn
+	wanted := max(0, 1+float64(frame[tempo]*s.scale[tempo]))
+	s.whimTempo, s.whimTurn = wanted*series.Ramp(wanted, 0, creeping), float64(frame[turn]*s.scale[turn])
+	allowedTempo, allowedTurn := s.allowed(s.facts, h)
+	frame[tempo] = min(max(frame[tempo]+float32(allowedTempo-s.whimTempo)/s.scale[tempo], s.low[tempo]), s.high[tempo])
+	frame[turn] = min(max(float32(allowedTurn)/s.scale[turn], s.low[turn]), s.high[turn])
 	s.made++
 }
 
@@ -171,9 +130,7 @@ func (s *stepper) row(dst []float32, smooth bool) {
 		return
 	}
 	clear(dst)
-	for k, weight := range s.smoothing {
-		for i, x := range s.rows.Row((s.made + k) % window)[:len(dst)] {
-			dst[i] += weight * x
-		}
+	for k, weight := range smoothing {
+		addScaled(dst, s.rows.Row((s.made+k)%window), float64(weight))
 	}
 }

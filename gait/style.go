@@ -27,7 +27,8 @@ type style struct {
 	styleFacts
 	cycle     kernel.Matrix // cycleTerms × width: the mean, then a cosine and a sine for each harmonic
 	scale     []float32
-	low, high []float32 // the range of departures in the captures, which generation keeps to
+	low, high []float32     // the range of departures in the captures, which generation keeps to
+	moods     kernel.Matrix // random directions with the covariance of those departures
 }
 
 // styleFacts are a style's numbers. Times are in frames and lengths in the file's units.
@@ -35,12 +36,13 @@ type styleFacts struct {
 	Speed     float64 // mean ground speed of the hips
 	Course    float64 // direction of travel, from the heading
 	Cadence   float64 // mean advance of the phase; 0 if the style has no clock
-	Smoothing float64 // width of the Gaussian over the departures
+	Irregular float64 // the share of the legs' variance that the cycle leaves unexplained
+	temper
 }
 
 func newStyle(width int) *style {
 	return &style{
-		cycle: kernel.NewMatrix(cycleTerms, width),
+		cycle: kernel.NewMatrix(cycleTerms, width), moods: kernel.NewMatrix(moodCount, width),
 		scale: make([]float32, width), low: make([]float32, width), high: make([]float32, width),
 	}
 }
@@ -66,10 +68,7 @@ func (s *style) addCycle(row []float32, w *waves, weight float32) {
 		terms = cycleTerms
 	}
 	for k, wave := range w[:terms] {
-		gain := weight * wave
-		for i, c := range s.cycle.Row(k)[:len(row)] {
-			row[i] += gain * c
-		}
+		addScaled(row, s.cycle.Row(k), float64(weight*wave))
 	}
 }
 
@@ -111,12 +110,12 @@ func fitStyle(runs []*run, codec *mocap.Codec, clock bool) (*style, []*run, erro
 		if err := s.fitCycle(phased); err != nil {
 			return nil, nil, err
 		}
-		if s.explained(phased, codec) > regular {
+		if s.Irregular = 1 - s.explained(phased, codec); s.Irregular < 1-regular {
 			return s, phased, nil
 		}
 	}
 	s.measure(runs)
-	s.Cadence = 0
+	s.Cadence, s.Irregular = 0, 1
 	return s, runs, s.fitCycle(runs)
 }
 
@@ -139,7 +138,7 @@ func (s *style) measure(runs []*run) {
 		}
 	}
 	n := float64(frameCount(runs))
-	s.styleFacts = styleFacts{Cadence: advance / n}
+	s.styleFacts = styleFacts{Cadence: advance / n, temper: tempers[usualTemper]}
 	if math.Hypot(left, ahead) > speed/2 { // Otherwise it sways or mills about, and has no speed to keep.
 		s.Speed, s.Course = speed/n, math.Atan2(left, ahead)
 	}

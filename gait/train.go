@@ -32,6 +32,7 @@ func Train(captures *Captures, settings Settings) (*Model, error) {
 // the same model on any number of cores.
 type Trainer struct {
 	model     *Model
+	captures  *Captures
 	sequences []crbm.Sequence
 	network   *crbm.Trainer
 }
@@ -47,12 +48,9 @@ func NewTrainer(captures *Captures, settings Settings) (*Trainer, error) {
 		Skeleton: codec.Skeleton, Body: codec.Body, Settings: settings,
 		codec: codec, names: captures.styles, heels: captures.lowestHeels(),
 	}
-	t := &Trainer{model: m}
+	t := &Trainer{model: m, captures: captures}
 	if t.sequences, err = m.sequences(captures); err != nil {
 		return nil, err
-	}
-	for _, s := range m.styles {
-		s.Smoothing = knob("SMOOTH", 1)
 	}
 	if m.network, err = crbm.New(settings.network(m.width(), len(m.names)), settings.Seed); err != nil {
 		return nil, err
@@ -69,6 +67,9 @@ func (t *Trainer) Step() error {
 	}
 	layer, updates := t.network.Layer()
 	t.model.curve = append(t.model.curve, modelfile.Point{Layer: layer, Step: updates, Error: t.network.ReconstructionError()})
+	if done, total := t.Progress(); done == total {
+		t.model.temper(t.captures)
+	}
 	return nil
 }
 

@@ -2,7 +2,6 @@ package gait
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"example.com/mocap/crbm"
 	"example.com/mocap/internal/series"
@@ -36,23 +35,14 @@ type Walker struct {
 
 // NewWalker returns a walker at the origin.
 func (m *Model) NewWalker(options WalkOptions) *Walker {
-	return m.newWalker(options, m.network.NewSampler(1, m.sampling()), 0)
-}
-
-func (m *Model) sampling() crbm.Sampling {
-	return crbm.Sampling{Steps: int(knob("STEPS", 3)), Calm: float32(knob("CALM", 0))}
+	return m.newWalker(options, m.network.NewSampler(1, crbm.Sampling{}), 0)
 }
 
 func (m *Model) newWalker(options WalkOptions, sampler *crbm.Sampler, index int) *Walker {
 	w := &Walker{
-		stepper: newStepper(m, sampler, index), helm: newHelm(), row: make([]float32, m.width()),
+		stepper: newStepper(m, sampler, index, options.Seed), helm: newHelm(), row: make([]float32, m.width()),
 		finisher: finisher{model: m, raw: options.Raw, world: m.Skeleton.Rest()},
 	}
-	sampler.Seed(index, options.Seed)
-	w.stepper.beat.phase = 2 * math.Pi * rand.New(rand.NewPCG(options.Seed, 0)).Float64()
-	w.stepper.fade.target[0] = 1
-	w.stepper.fade.jump()
-	w.stepper.restyle()
 	if options.Style != nil {
 		w.SetStyle(options.Style)
 	}
@@ -212,13 +202,15 @@ func (w *Walker) finish(pose skeleton.Pose) {
 	s.row(w.row, !f.raw)
 	from := f.place
 	// Left to itself, a body that has paused does not turn on the spot.
-	whim := s.whimTurn * min(1, 0.2+s.beat.tempo)
+	whim := s.whimTurn * min(1, 0.2+s.tempo)
 	turn, nudge := w.helm.steer(from, s.facts.Course, s.facts.Speed, whim, s.model.Body.Height)
 	if w.frame == 0 {
 		travel(w.row, 0)
 		turn, nudge = 0, skeleton.Vec{}
 	}
 	f.pose(pose, w.row, turn, nudge)
-	s.keepPace(math.Hypot(f.place.X-from.X, f.place.Z-from.Z), w.helm.pace)
+	if s.facts.Speed > 0 {
+		s.keepPace(math.Hypot(f.place.X-from.X, f.place.Z-from.Z) / (w.helm.pace * s.facts.Speed))
+	}
 	w.frame++
 }
