@@ -3,6 +3,7 @@ package gait
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 
 	"example.com/mocap/internal/table"
@@ -33,16 +34,12 @@ func groundPoints(rows []table.Row, vertical skeleton.Vec) ([]skeleton.Vec, erro
 	axes := []int{0, 1, 2}
 	upAxis := slices.IndexFunc([]float64{vertical.X, vertical.Y, vertical.Z}, func(v float64) bool { return math.Abs(v) > 0.5 })
 	axes = slices.Delete(axes, upAxis, upAxis+1)
-	first := slices.IndexFunc(rows, func(row table.Row) bool { return numbers(row) >= 2 })
-	if first < 0 {
-		return nil, nil
-	}
-	columns, err := groundColumns(rows[:first], rows[first], axes)
+	columns, rows, err := groundColumns(rows, axes)
 	if err != nil {
 		return nil, err
 	}
 	var points []skeleton.Vec
-	for _, row := range rows[first:] {
+	for _, row := range rows {
 		var at [3]float64
 		for i, axis := range axes {
 			if at[axis], err = row.Float(columns[i]); err != nil {
@@ -54,25 +51,42 @@ func groundPoints(rows []table.Row, vertical skeleton.Vec) ([]skeleton.Vec, erro
 	return points, nil
 }
 
-// groundColumns finds the two ground axes from the last row above the data, or
-// failing that from the number of columns.
-func groundColumns(above []table.Row, first table.Row, axes []int) ([]int, error) {
-	names := []string{"x", "y", "z"}
-	if len(above) > 0 {
-		header := above[len(above)-1]
+// axisHeadings match headings such as X, "x (m)" and pos_x.
+var axisHeadings = [3]*regexp.Regexp{
+	regexp.MustCompile(`(?i)(^|\PL)x($|\PL)`), regexp.MustCompile(`(?i)(^|\PL)y($|\PL)`), regexp.MustCompile(`(?i)(^|\PL)z($|\PL)`),
+}
+
+// groundColumns finds the two ground axes, from a header or failing that from
+// the number of columns, and the rows that should hold points.
+func groundColumns(rows []table.Row, axes []int) (columns []int, data []table.Row, err error) {
+	first := slices.IndexFunc(rows, func(row table.Row) bool { return numbers(row) >= 2 })
+	if first < 0 {
+		return nil, nil, nil
+	}
+	for at, header := range slices.Backward(rows[:first]) {
 		for _, pair := range [][]int{axes, {0, 1}, {0, 2}} { // A drawing's x and y are a plan too.
-			if a, b := header.Column(names[pair[0]]), header.Column(names[pair[1]]); a >= 0 && b >= 0 {
-				return []int{a, b}, nil
+			a := slices.IndexFunc(header.Cells, axisHeadings[pair[0]].MatchString)
+			b := slices.IndexFunc(header.Cells, axisHeadings[pair[1]].MatchString)
+			if a >= 0 && b >= 0 && a != b { // A row of units may follow.
+				data = rows[at+1:]
+				return []int{a, b}, data[slices.IndexFunc(data, func(row table.Row) bool { return numbers(row) > 0 }):], nil
 			}
 		}
 	}
-	switch count := numbers(first); {
-	case count == 2 && first.IsNumber(0) && first.IsNumber(1):
-		return []int{0, 1}, nil
-	case count == 3 && len(above) == 0:
-		return axes, nil
+	widest := 0
+	for _, row := range rows {
+		widest = max(widest, numbers(row))
 	}
-	return nil, first.Errorf("cannot tell which columns are the path; head two of them %s and %s", names[axes[0]], names[axes[1]])
+	switch row := rows[first]; {
+	case widest == 2 && row.IsNumber(0) && row.IsNumber(1):
+		for first > 0 && numbers(rows[first-1]) > 0 { // A point with a bad cell is not a title.
+			first--
+		}
+		return []int{0, 1}, rows[first:], nil
+	case widest == 3 && first == 0:
+		return axes, rows, nil
+	}
+	return nil, nil, rows[first].Errorf("cannot tell which columns are the path; head two of them %c and %c", "xyz"[axes[0]], "xyz"[axes[1]])
 }
 
 func numbers(row table.Row) int {
