@@ -70,7 +70,7 @@ func loadMapping(t *testing.T, text string) (Mapping, error) {
 
 func TestMappingFile(t *testing.T) {
 	c := perform(lowerBody+" C7", 1, 0.3, 1)
-	text := []byte("\ufeffPlace;Label\r\n")
+	text := []byte("\ufeffOur markers\r\nPlace;Label\r\n")
 	for i, label := range c.Labels {
 		c.Labels[i] = fmt.Sprint("Ann:M", i)
 		text = fmt.Appendf(text, "%s;M%d\r\n", strings.Replace(label, "C7", "Ignore", 1), i)

@@ -24,11 +24,12 @@ func LoadMapping(path string) (Mapping, error) {
 	if err != nil {
 		return nil, err
 	}
-	labels, targets := rows[0].Column("label", "marker"), rows[0].Column("place", "landmark")
-	if labels >= 0 && targets >= 0 {
-		rows = rows[1:]
-	} else {
-		labels, targets = 0, 1
+	labels, targets := 0, 1
+	for i, row := range rows { // A sheet may have a title above its header.
+		if label, target := row.Column("label", "marker"), row.Column("place", "landmark"); label >= 0 && target >= 0 {
+			labels, targets, rows = label, target, rows[i+1:]
+			break
+		}
 	}
 	mapping := Mapping{}
 	for _, row := range rows {
