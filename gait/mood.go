@@ -4,9 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
 	"example.com/mocap/crbm"
+	"example.com/mocap/internal/kernel"
 )
 
 // The network's own noise is forgotten within a frame, so with little data every
@@ -65,5 +64,5 @@ func (m mind) remember(frame []float32) {
 
 // addScaled adds gain times src to dst.
 func addScaled(dst, src []float32, gain float64) {
-	blas32.Implementation().Saxpy(len(dst), float32(gain), src, 1, dst, 1)
+	kernel.AddColumnSums(dst, float32(gain), kernel.View(1, len(dst), src))
 }

@@ -23,9 +23,9 @@ var tempers = []temper{{0.008, 0.7}, {0.01, 0.85}, {0.012, 1}, {0.028, 1}, {0.06
 
 const (
 	usualTemper = 3
-	trialFrames = 30 * FrameRate
+	trialFrames = 60 * FrameRate
 	// A trial walk is compared with this many of the most similar other styles.
-	rivalCount = 4
+	rivalCount = 9
 	// Margins inside the goals of [Goals].
 	leastStyle, leastFidelity, mostFidelity = 0.97, 0.35, 0.85
 )
@@ -70,7 +70,7 @@ func (m *Model) temperStyle(i int, g *gauge, own *album, rivals []kernel.Matrix)
 	fault := func(level int) float64 {
 		m.styles[i].temper = tempers[level]
 		w := m.NewWalker(WalkOptions{Style: m.Only(i), Seed: m.Settings.Seed})
-		queries := g.bothWays(newAlbum(g.trace(w.Stream(trialFrames)).poses).clippings, 128)
+		queries := g.bothWays(newAlbum(g.trace(w.Stream(trialFrames)).poses).clippings, 200)
 		near, style := own.nearest(queries), 1.0
 		if others != nil {
 			for q, rival := range others.nearest(queries) {
