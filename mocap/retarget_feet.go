@@ -72,7 +72,7 @@ func (r *retargeter) measureFeet() {
 		higher := f.offset.Y - mismatch.Y
 		longer := skeleton.Length(t.foot(t.standing, side)) - r.scale*skeleton.Length(s.foot(s.standing, side))
 		r.rise += (higher - 0.2*max(0, higher-longer)) / 2
-		f.clearance = max(0, longer, higher) / t.leg
+		f.clearance = 2 * max(0, longer, higher) / t.leg // Twice, since the toe starts to move before it is well above the other.
 	}
 }
 
