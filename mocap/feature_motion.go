@@ -21,7 +21,7 @@ func (m *Motion) Row(frame int) []float32 { return m.Features[frame*m.Width : (f
 
 // Slice returns a view of the frames from start up to end.
 func (m *Motion) Slice(start, end int) *Motion {
-	return &Motion{m.Track.slice(start, end), m.Width, m.Features[start*m.Width : end*m.Width], m.Places[start:end]}
+	return &Motion{m.slice(start, end), m.Width, m.Features[start*m.Width : end*m.Width], m.Places[start:end]}
 }
 
 // Motion reads a stream whose skeleton has the codec's joints. Its bones may

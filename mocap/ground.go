@@ -122,7 +122,7 @@ func (t *Track) floor(still [][2]float64) func(skeleton.Vec) float64 {
 	normal, rise := mat.NewSymDense(2, nil), mat.NewVecDense(2, nil)
 	d := mat.NewVecDense(2, nil)
 	// The ridge keeps the plane level in a direction that the walk did not cover.
-	ridge := math.Pow(0.15*t.body.Height, 2)
+	ridge := 0.15 * 0.15 * t.body.Height * t.body.Height
 	for i, w := range weights {
 		d.SetVec(0, xs[i]-x0)
 		d.SetVec(1, zs[i]-z0)

@@ -34,16 +34,6 @@ func (t Take) String() string {
 	return t.Path
 }
 
-// Load reads the take's frames.
-func (t Take) Load(options LoadOptions) (*skeleton.Clip, error) {
-	clip, err := Load(t.Path, options)
-	if err != nil {
-		return nil, err
-	}
-	clip, err = t.cut(clip)
-	return clip, aboutFile(t.String(), err)
-}
-
 func (t Take) cut(clip *skeleton.Clip) (*skeleton.Clip, error) {
 	end := t.End
 	if end == 0 {

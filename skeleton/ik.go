@@ -19,28 +19,19 @@ const (
 // stretch the leg falls a little short, so that the knee does not snap
 // straight. A target where the ankle already is changes nothing.
 func (s *Skeleton) ReachLeg(local, world Pose, leg Leg, target Vec) bool {
-	return s.reach(local, world, [3]int{leg.Hip, leg.Knee, leg.Ankle}, leg.Hinge, target)
-}
-
-// ReachArm is [Skeleton.ReachLeg] for an arm's wrist.
-func (s *Skeleton) ReachArm(local, world Pose, arm Arm, target Vec) bool {
-	return s.reach(local, world, [3]int{arm.Shoulder, arm.Elbow, arm.Wrist}, arm.Hinge, target)
-}
-
-func (s *Skeleton) reach(local, world Pose, joints [3]int, hinge, target Vec) bool {
-	base, middle, end := joints[0], joints[1], joints[2]
+	base, middle, end := leg.Hip, leg.Knee, leg.Ankle
 	if target == world[end].Pos {
 		return true
 	}
 	upper, lower := r3.Sub(world[middle].Pos, world[base].Pos), r3.Sub(world[end].Pos, world[middle].Pos)
 	aim := r3.Sub(target, world[base].Pos)
-	axis := bendAxis(upper, lower, world[s.Joints[middle].Parent].Rot.Rotate(hinge))
+	axis := bendAxis(upper, lower, world[s.Joints[middle].Parent].Rot.Rotate(leg.Hinge))
 	bend := AxisAngle(axis, extraBend(upper, lower, axis, Length(aim)))
 	swing := Between(r3.Add(upper, bend.Rotate(lower)), aim)
 
 	// A world rotation r of joint j is the local rotation j⁻¹·r·j after j's own.
 	for i, turn := range [3]Quat{swing, bend, swing.Mul(bend).Inverse()} {
-		if j := joints[i]; !s.Joints[j].End {
+		if j := [3]int{base, middle, end}[i]; !s.Joints[j].End {
 			local[j].Rot = local[j].Rot.Mul(world[j].Rot.Inverse().Mul(turn).Mul(world[j].Rot)).Unit()
 		}
 	}

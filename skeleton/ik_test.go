@@ -29,18 +29,18 @@ func TestReachHitsTargetsAndKeepsHingeAndFoot(t *testing.T) {
 	s, body := clip.Skeleton, detect(t, clip)
 	for frame := range clip.Frames() {
 		local, world := poses(clip, frame)
-		leg, arm, before, beforeLocal := body.Legs[frame%2], body.Arms[frame%2], slices.Clone(world), slices.Clone(local)
+		leg, before, beforeLocal := body.Legs[frame%2], slices.Clone(world), slices.Clone(local)
 		if !s.ReachLeg(local, world, leg, world[leg.Ankle].Pos) || !slices.Equal(world, before) {
 			t.Fatal("reaching for where the ankle is changed the pose")
 		}
 		way := r3.Scale(0.3+0.65*rng.Float64(), skeleton.Unit(vec{X: rng.NormFloat64(), Y: -1, Z: rng.NormFloat64()}))
-		foot, hand := r3.Add(world[leg.Hip].Pos, r3.Scale(84, way)), r3.Add(world[arm.Shoulder].Pos, r3.Scale(54, way))
-		if !s.ReachLeg(local, world, leg, foot) || !s.ReachArm(local, world, arm, hand) {
+		foot := r3.Add(world[leg.Hip].Pos, r3.Scale(84, way))
+		if !s.ReachLeg(local, world, leg, foot) {
 			t.Fatalf("frame %d: not reached", frame)
 		}
 		fresh := s.Rest()
 		s.Forward(fresh, local)
-		if !slices.Equal(fresh, world) || !near(world[leg.Ankle].Pos, foot, 1e-9) || !near(world[arm.Wrist].Pos, hand, 1e-9) {
+		if !slices.Equal(fresh, world) || !near(world[leg.Ankle].Pos, foot, 1e-9) {
 			t.Fatalf("frame %d: ankle at %v, want %v", frame, fresh[leg.Ankle].Pos, foot)
 		}
 		if angle(world[leg.Ankle].Rot, before[leg.Ankle].Rot) > 1e-9 {

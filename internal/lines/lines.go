@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxLength is the longest line that is read, in bytes.
-const MaxLength = 4 << 20
+// maxLength is the longest line that is read, in bytes.
+const maxLength = 4 << 20
 
 // MaxValues is the most channel values that one file may hold: 2 GiB of them.
 const MaxValues = 1 << 28
@@ -94,8 +94,8 @@ func (r *Reader) fill(buffer []byte) ([]byte, error) {
 		buffer = r.read(slices.Grow(buffer, blockSize), start+blockSize)
 		start = max(0, start-1)
 		endLines(buffer[start:])
-		if first := bytes.IndexByte(buffer[start:], '\n'); start+first > MaxLength || first < 0 && len(buffer) > MaxLength {
-			r.err = Errorf(r.Line+1, "it is longer than the limit of %d MiB; is this a text file?", MaxLength>>20)
+		if first := bytes.IndexByte(buffer[start:], '\n'); start+first > maxLength || first < 0 && len(buffer) > maxLength {
+			r.err = Errorf(r.Line+1, "it is longer than the limit of %d MiB; is this a text file?", maxLength>>20)
 			return nil, r.err
 		}
 		if last := bytes.LastIndexByte(buffer[start:], '\n'); last >= 0 {

@@ -29,7 +29,7 @@ func TestLineEndingsAcrossBlocks(t *testing.T) {
 }
 
 func TestLongLine(t *testing.T) {
-	for length, refused := range map[int]bool{MaxLength: false, MaxLength + 1: true, 3 * MaxLength: true} {
+	for length, refused := range map[int]bool{maxLength: false, maxLength + 1: true, 3 * maxLength: true} {
 		if _, err := NewReader(strings.NewReader(strings.Repeat("x", length) + "\n")).Next(); (err != nil) != refused {
 			t.Errorf("%d bytes: %v", length, err)
 		}

@@ -43,12 +43,6 @@ func WriteBytes(path string, content []byte) error {
 	})
 }
 
-// WriteNamed is Write for a writer that needs a file name, such as another
-// program. The temporary file exists, empty, and has path's extension.
-func WriteNamed(path string, write func(temporary string) error) error {
-	return replace(path, func(f *os.File) error { return write(f.Name()) })
-}
-
 // Check reports, before any work is done, why path cannot be written, or that
 // it is one of the inputs under any name.
 func Check(path string, inputs ...string) error {
@@ -126,7 +120,7 @@ func create(path string) (f *os.File, target string, err error) {
 	if pending.files == nil {
 		return nil, "", fmt.Errorf("cannot write %s: the program is stopping", path)
 	}
-	name := filepath.Join(filepath.Dir(target), ".mocap-"+rand.Text()[:10]+filepath.Ext(path))
+	name := filepath.Join(filepath.Dir(target), ".mocap-"+rand.Text()[:10]+".tmp")
 	f, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, "", fmt.Errorf("cannot write %s: the folder %s does not exist; create it first", path, filepath.Dir(target))

@@ -46,9 +46,10 @@ func TestWriteFollowsLinksAndKeepsPermissions(t *testing.T) {
 
 func TestFullDiskKeepsTheOldFile(t *testing.T) {
 	path := old(t)
-	err := WriteNamed(path, func(name string) error {
-		must(t, os.WriteFile(name, []byte("half"), 0o600))
-		return &fs.PathError{Op: "write", Path: name, Err: syscall.ENOSPC}
+	err := replace(path, func(f *os.File) error {
+		_, err := f.WriteString("half")
+		must(t, err)
+		return &fs.PathError{Op: "write", Path: f.Name(), Err: syscall.ENOSPC}
 	})
 	if !errors.Is(err, syscall.ENOSPC) || !strings.HasPrefix(err.Error(), "cannot write "+path) {
 		t.Error(err)

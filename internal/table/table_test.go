@@ -77,7 +77,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 }
 
 func TestText(t *testing.T) {
-	for in, want := range map[string]string{"cat": "cat", "": "", "=1+1": "'=1+1", " @x": "' @x", "-a": "'-a"} {
+	for in, want := range map[string]string{"cat": "cat", "": "", "=1+1": "'=1+1", "\t@x": "'\t@x", "-a": "'-a"} {
 		if got := Text(in); got != want {
 			t.Errorf("Text(%q) = %q", in, got)
 		}

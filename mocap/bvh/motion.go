@@ -52,7 +52,7 @@ func (m *motion) read() ([]float64, error) {
 		m.all = slices.Concat(append([][]float64{m.all}, m.extra...)...)
 	}
 	if m.cut != nil {
-		return m.all[:len(m.all)-m.width], nil
+		return m.all[:len(m.all)-m.width], nil //nolint:nilerr // The caller warns of it.
 	}
 	return m.all, nil
 }
@@ -62,7 +62,7 @@ func (m *motion) claim(buffer []byte) (text []byte, values []float64, line int) 
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if m.err != nil {
-		return nil, nil, 0 //nolint:nilerr // read returns it.
+		return nil, nil, 0
 	}
 	line = m.text.Line + 1
 	text, rows, err := m.text.Block(buffer)

@@ -15,8 +15,8 @@ const (
 	MaxRate    = 20000
 )
 
-// MaxFrames is the longest trial that [Solve] takes: over four hours at 120 Hz.
-const MaxFrames = 2_000_000
+// maxFrames is the longest trial that [Solve] takes: over four hours at 120 Hz.
+const maxFrames = 2_000_000
 
 // A Set is one trial: labelled points through time, in its file's units and axes.
 type Set struct {

@@ -28,8 +28,8 @@ func Solve(set *Set, options Options) (*skeleton.Clip, *Report, error) {
 	if set.Frames() == 0 || len(set.Labels) == 0 || !(set.FrameTime > 0) {
 		return nil, nil, errors.New("a marker set needs labels, a frame of points and a frame time")
 	}
-	if set.Frames() > MaxFrames {
-		return nil, nil, fmt.Errorf("it has %d frames, and the limit is %d: split the trial", set.Frames(), MaxFrames)
+	if set.Frames() > maxFrames {
+		return nil, nil, fmt.Errorf("it has %d frames, and the limit is %d: split the trial", set.Frames(), maxFrames)
 	}
 	report := &Report{Warnings: slices.Clone(set.Warnings)}
 	t, err := placeMarkers(set, options.Mapping, report)
