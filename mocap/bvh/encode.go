@@ -167,13 +167,15 @@ func (c *curves) follow(row []float64) []float64 {
 	c.encode()
 	for j, joint := range c.skeleton.Joints {
 		first, saved := c.skeleton.Column(j), 0.0 // degrees of travel that the new angles save
+		wraps := false
 		for i, channel := range joint.Channels {
 			if last := c.last[first+i]; channel.IsRotation() {
 				saved += math.Abs(row[first+i]-last) - math.Abs(c.row[first+i]-last)
+				wraps = wraps || math.Abs(row[first+i]-last) > 180
 			}
 		}
 		for i, channel := range joint.Channels {
-			if value := c.row[first+i]; saved > jump && channel.IsRotation() && math.Abs(value-row[first+i]) > 1e-6 {
+			if value := c.row[first+i]; (saved > jump || wraps) && channel.IsRotation() && math.Abs(value-row[first+i]) > 1e-6 {
 				c.row[first+i] = math.Round(value*1e9) / 1e9
 			} else {
 				c.row[first+i] = row[first+i]
