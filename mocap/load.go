@@ -119,25 +119,33 @@ func extension(path string) string {
 	return ext
 }
 
-// readFile calls read with a file's content, unzipped, and names the file in any error.
-func readFile(path string, read func(io.Reader) error) (err error) {
-	defer func() { err = aboutFile(path, err) }()
+// openFile returns a file's content, unzipped, and the file to close.
+func openFile(path string) (io.Reader, io.Closer, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	defer file.Close()
 	if !gzipped(path) {
-		return read(file)
+		return file, file, nil
 	}
 	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return unzipped, file, nil
+}
+
+// readFile calls read with a file's content, unzipped, and names the file in any error.
+func readFile(path string, read func(io.Reader) error) error {
+	content, file, err := openFile(path)
 	if err == nil {
-		err = read(unzipped)
+		defer file.Close()
+		err = read(content)
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		return errors.New("the gzip data is cut short; copy or download the file again")
+	if gzipped(path) && (errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)) {
+		err = errors.New("the gzip data is cut short; copy or download the file again")
 	}
-	return err
+	return aboutFile(path, err)
 }
 
 // aboutFile starts err with path, once.

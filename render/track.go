@@ -34,13 +34,45 @@ type Clip struct {
 
 // Track returns the clip's track, with its floor and footfalls found.
 func (c Clip) Track() Track {
-	stream, contacts, frame := c.Stream(), mocap.Contacts(c.Clip, c.Body), -1
-	next := stream.Next
-	stream.Next = func(local skeleton.Pose) {
-		next(local)
-		frame++
+	track := trackInPieces(c.Clip, c.Frames(), c.Body, func(int) *skeleton.Clip { return c.Clip })
+	track.Name = c.Name
+	return track
+}
+
+// ReelTrack is [Clip.Track] for a reel's frames from start up to end. If the file
+// fails while it is being drawn, fail is told why, and should stop the drawing.
+func ReelTrack(reel *mocap.Reel, start, end int, body skeleton.Body, fail func(error)) Track {
+	sample := reel.Sample(start, end)
+	return trackInPieces(sample, end-start, body, func(read int) *skeleton.Clip {
+		piece, err := reel.Piece(start+read, end)
+		if err != nil {
+			fail(err)
+			return sample
+		}
+		return piece
+	})
+}
+
+// trackInPieces finds the floor in a sample of a motion, and footfalls in each of
+// the pieces that follow the frames read so far.
+func trackInPieces(sample *skeleton.Clip, frames int, body skeleton.Body, nextPiece func(read int) *skeleton.Clip) Track {
+	var (
+		piece       *skeleton.Clip
+		contacts    [][2]bool
+		read, frame int // in the motion and in the piece
+	)
+	next := func(local skeleton.Pose) {
+		if frame++; frame >= len(contacts) {
+			piece, frame = nextPiece(read), 0
+			contacts = mocap.Contacts(piece, body)
+		}
+		piece.Pose(local, frame)
+		read++
 	}
-	return Track{Stream: stream, Body: c.Body, Floor: scene.Floor(c.Clip, c.Body), Name: c.Name, Planted: func() [2]bool { return contacts[frame] }}
+	return Track{
+		Stream: skeleton.Stream{Skeleton: sample.Skeleton, FrameTime: sample.FrameTime, Frames: frames, Next: next},
+		Body:   body, Floor: scene.Floor(sample, body), Planted: func() [2]bool { return contacts[frame] },
+	}
 }
 
 func (t Track) seconds() float64 { return float64(t.Stream.Frames) * t.Stream.FrameTime }

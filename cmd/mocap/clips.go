@@ -112,11 +112,17 @@ func (r clipReader) load(path string) (*skeleton.Clip, skeleton.Body, error) {
 	if err != nil {
 		return nil, skeleton.Body{}, err
 	}
+	body, err := r.detect(path, clip)
+	return clip, body, err
+}
+
+// detect returns the body of the clip that was read from path.
+func (r clipReader) detect(path string, clip *skeleton.Clip) (skeleton.Body, error) {
 	body, err := skeleton.Detect(clip, mocap.HintsFor(path, r.hints))
 	if err != nil {
-		return nil, body, fmt.Errorf("%s: %w", path, err)
+		return body, fmt.Errorf("%s: %w", path, err)
 	}
-	return clip, body, nil
+	return body, nil
 }
 
 func hasExtension(path, ext string) bool {

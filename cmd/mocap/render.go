@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"example.com/mocap/internal/safefile"
+	"example.com/mocap/mocap"
 	"example.com/mocap/render"
 )
 
@@ -70,18 +72,34 @@ func runRender(c *cli.Context) error {
 	if options.Width, options.Height, err = pictureSize(c); err != nil {
 		return err
 	}
-	clips, err := loadShown(c, paths)
+	reader, err := newClipReader(c)
 	if err != nil {
 		return err
 	}
-	tracks := make([]render.Track, len(clips))
-	for i, clip := range clips {
-		if c.Bool("no-labels") {
-			clip.Name = ""
+	ctx, fail := context.WithCancelCause(c.Context)
+	defer fail(nil)
+	tracks := make([]render.Track, len(paths))
+	for i, name := range shortNames(paths) {
+		reel, err := mocap.OpenReel(paths[i], reader.options)
+		if err != nil {
+			return err
 		}
-		tracks[i] = clip.Track()
+		defer reel.Close() // Every reel is in use until the picture is written.
+		body, err := reader.detect(paths[i], reel.Sample(0, reel.Frames))
+		if err != nil {
+			return err
+		}
+		start, end, err := frameRange(c, reel.Frames)
+		if err != nil {
+			return fmt.Errorf("%s: %w", paths[i], err)
+		}
+		if tracks[i] = render.ReelTrack(reel, start, end, body, fail); !c.Bool("no-labels") {
+			tracks[i].Name = name
+		}
 	}
-	return blameFlags(safefile.Write(out, func(w io.Writer) error { return draw(c.Context, w, tracks, options) }))
+	return blameFlags(safefile.Write(out, func(w io.Writer) error {
+		return cmp.Or(draw(ctx, w, tracks, options), context.Cause(ctx))
+	}))
 }
 
 // blameFlags makes a refused option a wrong call.
@@ -108,7 +126,7 @@ func pictureSize(c *cli.Context) (width, height int, err error) {
 	return width, height, nil
 }
 
-// shownFlags are for the commands that use loadShown.
+// shownFlags are for the commands that show clips.
 func shownFlags(flags ...cli.Flag) []cli.Flag {
 	frames := &cli.StringFlag{Name: "frames", Usage: "show frames `A:B` only, counting from 0 and without B"}
 	return slices.Concat(flags, []cli.Flag{frames}, clipFlags())

@@ -195,6 +195,14 @@ func TestAnglesAreWrittenContinuously(t *testing.T) {
 	}
 }
 
+func TestAFastTurnGoesTheShortWay(t *testing.T) {
+	clip, _ := decode(t, clean)
+	clip.Values = []float64{110, 0, 0, 0, 0, 0, 0, -110, 0, 0, 0, 0, 0, 0}
+	if back, _ := decode(t, encoded(t, clip)); back.Row(1)[0] != 250 {
+		t.Errorf("110° is followed by %v", back.Row(1))
+	}
+}
+
 func TestStreamsKeepPositionsAsFineInAnyUnit(t *testing.T) {
 	for offset, want := range map[string]string{"0 -400 0": " 1.123457 ", "0 -0.4 0": " 1.12345679 "} {
 		clip, _ := decode(t, edit("0 -4 0.5", offset, "10 1 ", "10 1.123456789 "))
@@ -266,6 +274,9 @@ func FuzzDecode(f *testing.F) {
 	f.Add(edit("Zrotation Xrotation Yrotation", "Xposition Yposition Zscale", "MOTION", "ROOT { OFFSET 0 0 0 }"))
 	f.Fuzz(func(t *testing.T, text string) {
 		clip, _, err := Decode(strings.NewReader(text))
+		if outline, _, outlineErr := DecodeOutline(strings.NewReader(text), 0); (outlineErr == nil) != (err == nil) || err == nil && outline.Frames != clip.Frames() {
+			t.Fatalf("the outline gives %v, %v; the whole %v", outline, outlineErr, err)
+		}
 		if _, _, rigErr := DecodeRig(strings.NewReader(text)); rigErr != nil && err == nil {
 			t.Fatalf("a sound file is refused as a rig: %v", rigErr)
 		}

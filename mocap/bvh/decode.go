@@ -40,17 +40,26 @@ func (h *header) decode(r io.Reader) (*skeleton.Clip, []string, error) {
 	if clip.Values, err = m.read(); err != nil {
 		return nil, nil, err
 	}
-	if m.cut != nil {
-		h.warnings = append(h.warnings, fmt.Sprintf("%v; the file ends there, so that row is left out", m.cut))
-	}
-	if err := h.checkCounts(clip); err != nil {
+	if _, err := h.finish(clip, clip.Frames(), m.cut); err != nil {
 		return nil, nil, err
 	}
-	if isAdditive(clip) {
+	return clip, h.warnings, nil
+}
+
+// finish checks a clip that holds some or all of the file's rows, and adds its
+// offsets to its position channels if they need that.
+func (h *header) finish(clip *skeleton.Clip, rows int, cut error) (additive bool, err error) {
+	if cut != nil {
+		h.warnings = append(h.warnings, fmt.Sprintf("%v; the file ends there, so that row is left out", cut))
+	}
+	if err := h.checkCounts(clip, rows); err != nil {
+		return false, err
+	}
+	if additive = isAdditive(clip); additive {
 		addOffsets(clip)
 		h.warnings = append(h.warnings, "position channels are about zero where OFFSETs are not, so they are added to the OFFSETs")
 	}
-	return clip, h.warnings, nil
+	return additive, nil
 }
 
 // fileSize returns the size of r, or 0 if it is not a file.

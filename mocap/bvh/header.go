@@ -149,8 +149,7 @@ func (h *header) timing(word string) float64 {
 }
 
 // checkCounts compares the rows that were read with what the header declared.
-func (h *header) checkCounts(clip *skeleton.Clip) error {
-	rows := clip.Frames()
+func (h *header) checkCounts(clip *skeleton.Clip, rows int) error {
 	switch {
 	case rows == 0 && h.rig:
 	case rows == 0 && h.frames > 0:

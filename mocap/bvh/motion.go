@@ -2,6 +2,7 @@ package bvh
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"runtime"
@@ -15,6 +16,7 @@ import (
 // room for its values, then parse their blocks at the same time.
 type motion struct {
 	width int
+	block []byte // the buffer of next
 
 	mutex   sync.Mutex
 	text    *lines.Reader
@@ -51,10 +53,28 @@ func (m *motion) read() ([]float64, error) {
 	if len(m.extra) > 0 {
 		m.all = slices.Concat(append([][]float64{m.all}, m.extra...)...)
 	}
-	if m.cut != nil {
-		return m.all[:len(m.all)-m.width], nil //nolint:nilerr // The caller warns of it.
+	return m.whole(m.all), nil
+}
+
+// next is read for one block, which it does not keep. At the end it returns [io.EOF].
+func (m *motion) next() ([]float64, error) {
+	m.extra = nil
+	text, values, line := m.claim(m.block)
+	if m.block = text; text == nil {
+		return nil, cmp.Or(m.err, io.EOF)
 	}
-	return m.all, nil
+	if m.parse(values, text, line); m.err != nil {
+		return nil, m.err
+	}
+	return m.whole(values), nil
+}
+
+// whole returns the last values less a row that stopped short.
+func (m *motion) whole(values []float64) []float64 {
+	if m.cut != nil {
+		return values[:len(values)-m.width]
+	}
+	return values
 }
 
 // claim returns the next block, room for its values and its first line's number.
