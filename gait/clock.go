@@ -27,6 +27,7 @@ type clock struct {
 	steadiness          float64 // from 0, free to pause and hurry, to 1
 	behind, idle        float64 // frames behind the wanted distance, and lately spent pausing
 	hurry               int     // frames left of being hurried out of a pause
+	advance             float64 // the phase's last advance
 	cadence             float64 // if not 0, the phase's exact advance, for a loop
 }
 
@@ -51,7 +52,8 @@ func (c *clock) tick(facts styleFacts, h *helm) (rate, stride float64) {
 	if c.cadence > 0 {
 		rate = c.cadence / facts.Cadence
 	}
-	c.phase = math.Mod(c.phase+rate*facts.Cadence, 2*math.Pi)
+	c.advance = rate * facts.Cadence
+	c.phase = math.Mod(c.phase+c.advance, 2*math.Pi)
 	return rate, stride
 }
 

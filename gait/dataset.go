@@ -92,11 +92,11 @@ func (m *Model) sequences(c *Captures) ([]crbm.Sequence, error) {
 	}
 	err = cmp.Or(err, each(len(c.styles), func(i int) error {
 		m.styles[i].standardise(sequences[i])
-		captured := slices.DeleteFunc(slices.Clone(sequences[i]), func(q crbm.Sequence) bool { return q.Controls.Row(0)[mirrorControl] != 0 })
-		random := rand.New(rand.NewPCG(m.Settings.Seed, uint64(i)))
+		isMirrored := func(q crbm.Sequence) bool { return q.Controls.Row(0)[mirrorControl] != 0 }
+		captured, random := slices.DeleteFunc(slices.Clone(sequences[i]), isMirrored), rand.New(rand.NewPCG(m.Settings.Seed, uint64(i)))
 		m.styles[i].fitMoods(captured, random)
-		d := detourist{m.styles[i], random, captured, memory}
-		sequences[i] = append(sequences[i], d.all(min(mostDetours, 2*plentyFrames/len(c.styles)))...)
+		mirrored := slices.DeleteFunc(sequences[i], func(q crbm.Sequence) bool { return !isMirrored(q) })
+		sequences[i] = append(mirrored, detourist{m.styles[i], random, captured, memory}.all(min(mostDetours, 2*plentyFrames/len(c.styles)))...)
 		return nil
 	}))
 	return slices.Concat(sequences...), err

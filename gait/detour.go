@@ -3,6 +3,7 @@ package gait
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"example.com/mocap/crbm"
 	"example.com/mocap/internal/kernel"
@@ -60,46 +61,50 @@ type detourist struct {
 	memory    int // frames of history that come before the ones to learn from
 }
 
-// all returns as many frames of detours as there are in the sequences, up to
-// most, and bridges in proportion.
+// all returns the sequences, as many frames of detours as they have, up to most,
+// and bridges in proportion. A sequence with a bridge loses its last frames, or
+// the network would follow them and never cross.
 func (d detourist) all(most int) []crbm.Sequence {
 	frames := 0
 	for _, q := range d.sequences {
 		frames += q.Frames.Rows
 	}
 	frames = min(frames, most)
-	var made []crbm.Sequence
-	length := d.memory + detourFrames
-	if long := d.atLeast(length); long != nil {
-		for range frames / detourFrames {
-			made = append(made, d.detour(long, length))
-		}
-	}
-	length = d.memory + bridgeFrames
-	if long := d.atLeast(length); long != nil {
+	var bridges []crbm.Sequence
+	kept, length := slices.Clone(d.sequences), d.memory+bridgeFrames
+	if long := longer(kept, 2*length); long != nil {
 		for i := range int(bridgeShare * float64(frames/bridgeFrames)) {
-			q := long[i%len(long)]
-			made = append(made, d.bridge(long, spot{q, q.Frames.Rows - length}, length))
+			k := long[i%len(long)]
+			q, end := d.sequences[k], d.sequences[k].Frames.Rows-bridgeFrames*3/4
+			bridges = append(bridges, d.bridge(long, spot{q, q.Frames.Rows - length}, length))
+			kept[k].Frames, kept[k].Controls = q.Frames.Slice(0, end), q.Controls.Slice(0, end)
 		}
 	}
-	return made
+	d.sequences, length = kept, d.memory+detourFrames
+	if long := longer(kept, length); long != nil {
+		for range frames / detourFrames {
+			kept = append(kept, d.detour(long, length))
+		}
+	}
+	return append(kept, bridges...)
 }
 
-func (d detourist) atLeast(length int) (long []crbm.Sequence) {
-	for _, q := range d.sequences {
+// longer returns the places of the sequences that have at least length frames.
+func longer(sequences []crbm.Sequence, length int) (places []int) {
+	for i, q := range sequences {
 		if q.Frames.Rows >= length {
-			long = append(long, q)
+			places = append(places, i)
 		}
 	}
-	return long
+	return places
 }
 
 // best returns the cheapest of some random spots that have length frames after
 // them and lie in the first share of their sequence.
-func (d detourist) best(among []crbm.Sequence, length, tries int, share float64, cost func(spot) float64) (best spot) {
+func (d detourist) best(among []int, length, tries int, share float64, cost func(spot) float64) (best spot) {
 	least := math.Inf(1)
 	for i := range tries {
-		q := among[d.IntN(len(among))]
+		q := d.sequences[among[d.IntN(len(among))]]
 		s := spot{q, d.IntN(1 + int(share*float64(q.Frames.Rows-length)))}
 		if c := cost(s); i == 0 || c < least {
 			best, least = s, c
@@ -110,7 +115,7 @@ func (d detourist) best(among []crbm.Sequence, length, tries int, share float64,
 
 // detour starts toward or away from another stride at the same phase, with its
 // clock and controls a little wrong.
-func (d detourist) detour(among []crbm.Sequence, length int) crbm.Sequence {
+func (d detourist) detour(among []int, length int) crbm.Sequence {
 	to := d.best(among, length, 1, 1, func(spot) float64 { return 0 })
 	from := d.best(among, length, 60, 1, func(s spot) float64 { return s.outOfStep(to, length/2) })
 	start := detourMost * (1.4*d.Float64() - 0.4)
@@ -148,7 +153,7 @@ func (d detourist) slip(q crbm.Sequence, ahead float64) {
 }
 
 // bridge fades from the end of a take into a like moment early in one.
-func (d detourist) bridge(among []crbm.Sequence, from spot, length int) crbm.Sequence {
+func (d detourist) bridge(among []int, from spot, length int) crbm.Sequence {
 	to := d.best(among, length, 100, 0.3, func(s spot) (cost float64) {
 		for _, t := range []int{length / 4, 3 * length / 4} {
 			cost += 2*s.outOfStep(from, t) + s.apart(from, t)/spread

@@ -19,6 +19,7 @@ const (
 	easedBelow = 0.002 // the width over which a limit takes hold
 
 	followRate  = 0.12 // how quickly the body goes after its planted feet
+	landingRate = 0.55 // how quickly a foot that has stopped settles on the floor
 	releaseRate = 0.25 // how quickly a lifted foot returns to the model's
 )
 
@@ -53,9 +54,10 @@ func (f *finisher) pose(local skeleton.Pose, row []float32, turn float64, nudge 
 	f.place = f.place.Step(turn, float64(row[mocap.VelocityX]), float64(row[mocap.VelocityZ]))
 	codec.Stand(local, row, mocap.Place{X: f.place.X, Z: f.place.Z, Yaw: f.place.Yaw + float64(row[twist])})
 	for side := range codec.Body.Legs {
-		contact := float64(row[codec.Width()+leftContact+side])
 		// A foot stops before it touches down, and lifts before it moves on.
-		f.feet[side].lock, f.feet[side].press = series.Ramp(contact, 0.1, 0.85), series.Ramp(contact, 0.35, 0.97)
+		foot, contact := &f.feet[side], float64(row[codec.Width()+leftContact+side])
+		press := series.Ramp(contact, 0.25, 0.97)
+		foot.lock, foot.press = series.Ramp(contact, 0.1, 0.85), min(press, foot.press+landingRate*(press-foot.press))
 	}
 	if f.raw || len(codec.Body.Legs) == 0 {
 		f.shift(local, nudge)
@@ -127,27 +129,34 @@ func (f *finisher) bend(local skeleton.Pose, leg skeleton.Leg, side int, toe ske
 	s, world, foot := f.model.Skeleton, f.world, &f.feet[side]
 	height := f.model.Body.Height
 	hip, knee, ankle := world[leg.Hip].Pos, world[leg.Knee].Pos, world[leg.Ankle].Pos
-	easy := max(0.99*(distance(hip, knee)+distance(knee, ankle)), distance(hip, ankle))
+	full, span := distance(hip, knee)+distance(knee, ankle), distance(hip, ankle)
+	ahead := r3.Cross(world[leg.Hip].Rot.Rotate(leg.Hinge), up)
 	swivel := skeleton.AxisAngle(up, foot.swivel)
 	heel := swivel.Rotate(r3.Sub(ankle, world[mocap.Toe(leg)].Pos))
 
 	// The heel rises about the toe: out of the floor, and toward a hip that is too far.
-	pitch := raise(heel, atLeast(heel.Y, f.model.heels[side]-toe.Y, easedBelow*height))
+	pitch := raise(heel, skeleton.Vec{}, atLeast(heel.Y, f.model.heels[side]-toe.Y, easedBelow*height))
 	reach := r3.Sub(hip, r3.Add(toe, pitch.Rotate(heel)))
-	excess := atLeast(skeleton.Length(reach)-easy, 0, easedBelow*height)
+	excess := atLeast(skeleton.Length(reach)-max(0.99*full, span), 0, easedBelow*height)
 	foot.tooHigh = excess
 	lever := r3.Cross(pitch.Rotate(heel), skeleton.Unit(reach))
 	angle := maxHeelUp * math.Tanh(foot.lock*excess/(skeleton.Length(lever)+0.01*height)/maxHeelUp)
 	pitch = skeleton.Exp(r3.Scale(angle, skeleton.Unit(lever))).Mul(pitch)
 
+	// A foot that is letting go gives way before its leg is pulled straight, or
+	// the knee would snap back to where the model has it.
+	reach = r3.Sub(r3.Add(toe, pitch.Rotate(heel)), hip)
+	if most := full - 0.65*(1-foot.lock)*(full-span); skeleton.Length(reach) > most {
+		reach = r3.Scale(most, skeleton.Unit(reach))
+	}
 	turnJoint(local, world, leg.Hip, swivel)
 	s.ForwardFrom(world, local, leg.Hip)
-	s.ReachLeg(local, world, leg, r3.Add(toe, pitch.Rotate(heel)))
+	s.ReachLeg(local, world, leg, r3.Add(hip, reach))
 	turnJoint(local, world, leg.Ankle, pitch)
 	if tip := leg.Toe + 1; leg.Toe >= 0 && tip < len(s.Joints) && s.Joints[tip].Parent == leg.Toe {
 		digit := r3.Sub(world[tip].Pos, world[leg.Toe].Pos)
 		s.ForwardFrom(world, local, leg.Ankle)
-		lifted := raise(digit, atLeast(digit.Y, -world[leg.Toe].Pos.Y, easedBelow*height))
+		lifted := raise(digit, ahead, atLeast(digit.Y, -world[leg.Toe].Pos.Y, easedBelow*height))
 		turnJoint(local, world, leg.Toe, lifted.Mul(pitch.Inverse()))
 	}
 }
@@ -157,15 +166,17 @@ func turnJoint(local, world skeleton.Pose, j int, by skeleton.Quat) {
 	local[j].Rot = local[j].Rot.Mul(world[j].Rot.Inverse().Mul(by).Mul(world[j].Rot))
 }
 
-// raise returns the rotation that brings the end of v to height y, or as near as it can.
-func raise(v skeleton.Vec, y float64) skeleton.Quat {
-	length, flat := skeleton.Length(v), math.Hypot(v.X, v.Z)
-	if flat < 0.05*length || length == 0 {
+// raise returns the rotation that brings the end of v up to height y, or as near
+// as it can. A v that points straight down goes toward lean.
+func raise(v, lean skeleton.Vec, y float64) skeleton.Quat {
+	length := skeleton.Length(v)
+	flat := r3.Add(skeleton.Vec{X: v.X, Z: v.Z}, r3.Scale(y-v.Y, lean))
+	if y = min(y, 0.95*length); y <= v.Y || flat == (skeleton.Vec{}) {
 		return skeleton.Identity
 	}
-	y = series.Clamp(y, -length, max(v.Y, 0.95*length))
-	shrink := math.Sqrt(max(0, length*length-y*y)) / flat
-	return skeleton.Between(v, skeleton.Vec{X: shrink * v.X, Y: y, Z: shrink * v.Z})
+	to := r3.Scale(math.Sqrt(max(0, length*length-y*y)), skeleton.Unit(flat))
+	to.Y = y
+	return skeleton.Between(v, to)
 }
 
 // atLeast is max(x, floor) with its corner rounded over the given width.

@@ -17,6 +17,10 @@ import (
 // MaxLoopSeconds is the length of the longest loop.
 const MaxLoopSeconds = 600
 
+// loopPhase is where a loop starts: between one foot's landing and the other's
+// lifting, when the limbs are slow.
+const loopPhase = 0.68 * math.Pi
+
 // LoopOptions describe a loop. The zero value is one stride of the first style,
 // straight ahead, with root motion.
 type LoopOptions struct {
@@ -31,7 +35,7 @@ type LoopOptions struct {
 }
 
 // Loop returns a cycle whose end runs on into its start like any other step.
-// Every loop starts as the left foot swings past the right, so that an engine
+// Every loop starts on both feet, with the left one ahead, so that an engine
 // can blend those of different styles.
 func (m *Model) Loop(options LoopOptions) (skeleton.Stream, error) {
 	switch {
@@ -86,6 +90,18 @@ func (m *Model) Loop(options LoopOptions) (skeleton.Stream, error) {
 	return stream, nil
 }
 
+// period walks a while, and returns the frames that a stride takes at the speed asked.
+func (w *Walker) period() float64 {
+	const settle, measure = 3 * FrameRate, 12 * FrameRate
+	pose, phase := w.stepper.model.Skeleton.Rest(), 0.0
+	for t := range settle + measure {
+		if w.Next(pose); t >= settle {
+			phase += w.stepper.advance
+		}
+	}
+	return min(2*math.Pi*measure/phase, measure)
+}
+
 // cycle runs a new walker with its clock locked to a whole number of frames, and
 // returns the rows of the round that closes best, faded into those before it.
 func (w *Walker) cycle(seconds float64) kernel.Matrix {
@@ -93,11 +109,11 @@ func (w *Walker) cycle(seconds float64) kernel.Matrix {
 	w.begin()
 	length := max(minFrames, int(cmp.Or(seconds, 4)*FrameRate+0.5))
 	if s.facts.Cadence > 0 {
-		period := 2 * math.Pi / (s.facts.Cadence * math.Pow(w.helm.pace, 1-strideShare))
+		period := w.period()
 		strides := max(1, math.Round(seconds*FrameRate/period))
 		length = max(2, int(strides*period+0.5))
 		s.cadence = 2 * math.Pi * strides / float64(length)
-		s.phase = -(warmUp + 1 - lookAhead) * s.cadence
+		s.phase = loopPhase - (warmUp+1-lookAhead)*s.cadence
 	}
 	rounds := 2 + 20*FrameRate/length
 	rows := kernel.NewMatrix(rounds*length+1, len(w.row))
@@ -134,7 +150,7 @@ func (w *Walker) seamCost(rows kernel.Matrix) float64 {
 		went += math.Hypot(float64(rows.Row(t)[mocap.VelocityX]), float64(rows.Row(t)[mocap.VelocityZ]))
 	}
 	if wanted := w.helm.pace * w.stepper.facts.Speed * float64(rows.Rows); wanted > 0 {
-		return math.Sqrt(gap) + 5*math.Abs(went/wanted-1)
+		return math.Sqrt(gap) + 10*math.Abs(went/wanted-1)
 	}
 	return math.Sqrt(gap)
 }

@@ -30,7 +30,7 @@ type Settings struct {
 	// papers, in place of each style's departures from its own cycle.
 	Plain bool `json:"plain,omitempty"`
 
-	Updates int     `json:"updates"` // of each layer, on batches of 100; 12,000 by default
+	Updates int     `json:"updates"` // of each layer, on batches of 100; 8,000 by default
 	Steps   int     `json:"steps"`   // the k of CD-k; 1 by default
 	Rate    float32 `json:"rate"`    // the peak learning rate; 0.006 by default
 	Seed    uint64  `json:"seed"`
@@ -52,7 +52,7 @@ func (s Settings) filled() (Settings, error) {
 	if len(s.Hidden) > 1 {
 		s.Order = cmp.Or(s.Order, 4)
 	}
-	s.Order, s.Updates = cmp.Or(s.Order, 5), cmp.Or(s.Updates, 12000)
+	s.Order, s.Updates = cmp.Or(s.Order, 5), cmp.Or(s.Updates, 8000)
 	s.Steps, s.Rate = cmp.Or(s.Steps, 1), cmp.Or(s.Rate, 0.006)
 	return s, cmp.Or(s.network(1, 1).Validate(), s.training().Validate())
 }

@@ -26,7 +26,7 @@ const (
 	chordSpan = 0.12
 	// pullRate is the share of its distance from the path that the body makes up
 	// in a frame by stepping sideways, and maxPull caps that as a share of its speed.
-	pullRate, maxPull = 0.04, 0.15
+	pullRate, maxPull = 0.07, 0.25
 )
 
 // A helm decides the guide's turn and the speed.
@@ -49,9 +49,9 @@ func newHelm() helm {
 func (h *helm) steady() bool { return h.holdsSpeed || h.holdsTurn || h.path != nil }
 
 // steer returns this frame's turn, and a sideways push toward the path. The body
-// is at a place, travels along course at speed, and left alone would turn by whim.
-func (h *helm) steer(at mocap.Place, course, speed, whim, height float64) (turn float64, nudge skeleton.Vec) {
-	here, heading := r2.Vec{X: at.X, Y: at.Z}, at.Yaw+course
+// is at a place, staggers to its left by veer, and left alone would turn by whim.
+func (h *helm) steer(at mocap.Place, facts styleFacts, veer, whim, height float64) (turn float64, nudge skeleton.Vec) {
+	here, heading, speed := r2.Vec{X: at.X, Y: at.Z}, at.Yaw+facts.Course, facts.Speed
 	if h.path == nil && h.holdsTurn && h.turn == 0 && math.Abs(h.turning) < 0.5*perFrame && speed > 0 {
 		sin, cos := math.Sincos(heading)
 		h.line.points[0], h.line.points[1] = here, r2.Add(here, r2.Vec{X: sin, Y: cos})
@@ -61,7 +61,8 @@ func (h *helm) steer(at mocap.Place, course, speed, whim, height float64) (turn 
 	switch {
 	case h.path != nil:
 		var off float64
-		wantTurn, off, nudge = h.pursue(here, heading, speed*h.pace, height)
+		stagger := 0.6 * math.Atan2(veer*math.Cos(facts.Course), speed)
+		wantTurn, off, nudge = h.pursue(here, heading+stagger, speed*h.pace, height)
 		h.strayed, ease = max(h.strayed, math.Abs(off)), 0.4
 		// Slow down for a bend that is too tight for this speed.
 		bend := math.Remainder(h.path.course(h.along+0.4*height, chordSpan*height)-heading, 2*math.Pi) / (0.4 * height)

@@ -6,6 +6,7 @@ import (
 	"example.com/mocap/crbm"
 	"example.com/mocap/internal/kernel"
 	"example.com/mocap/internal/series"
+	"example.com/mocap/mocap"
 )
 
 const (
@@ -36,6 +37,7 @@ type stepper struct {
 
 	rows kernel.Matrix // the last window of frames, in a ring
 	made int
+	veer float64 // the sideways velocity beyond the cycle's, lately
 }
 
 func newStepper(m *Model, sampler *crbm.Sampler, index int, seed uint64) stepper {
@@ -113,6 +115,7 @@ func (s *stepper) accept(frame []float32, h *helm) {
 		row[i] += vigour * x * s.scale[i]
 	}
 	s.mind.remember(frame)
+	s.veer += 0.3 * (float64(vigour*frame[mocap.VelocityX]*s.scale[mocap.VelocityX]) - s.veer)
 
 	tempo, turn := len(frame)-extraColumns+nextTempo, len(frame)-extraColumns+nextTurn
 	wanted := max(0, 1+float64(frame[tempo]*s.scale[tempo]))

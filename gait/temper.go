@@ -19,10 +19,10 @@ type temper struct {
 // tempers run from tame to free. How much freedom a style can take depends on how
 // alike its captured strides are and how near the other styles lie, so training
 // ends by trying them.
-var tempers = []temper{{0.008, 0.7}, {0.01, 0.85}, {0.012, 1}, {0.028, 1}, {0.06, 1}}
+var tempers = []temper{{0.006, 0.7}, {0.006, 0.85}, {0.006, 1}, {0.014, 1}, {0.028, 1}, {0.06, 1}}
 
 const (
-	usualTemper = 3
+	usualTemper = 4
 	trialFrames = 60 * FrameRate
 	// A trial walk is compared with this many of the most similar other styles.
 	rivalCount = 9

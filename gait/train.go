@@ -67,10 +67,15 @@ func (t *Trainer) Step() error {
 	}
 	layer, updates := t.network.Layer()
 	t.model.curve = append(t.model.curve, modelfile.Point{Layer: layer, Step: updates, Error: t.network.ReconstructionError()})
+	t.conclude()
+	return nil
+}
+
+// conclude tempers the model if its network is trained.
+func (t *Trainer) conclude() {
 	if done, total := t.Progress(); done == total {
 		t.model.temper(t.captures)
 	}
-	return nil
 }
 
 // Progress counts updates. Training is over when done reaches total.
@@ -127,5 +132,6 @@ func (t *Trainer) Restore(r io.Reader) error {
 		return err
 	}
 	t.model.network, t.model.curve, t.network = network, file.Curve, trainer
+	t.conclude()
 	return nil
 }

@@ -203,7 +203,7 @@ func (w *Walker) finish(pose skeleton.Pose) {
 	from := f.place
 	// Left to itself, a body that has paused does not turn on the spot.
 	whim := s.whimTurn * min(1, 0.2+s.tempo)
-	turn, nudge := w.helm.steer(from, s.facts.Course, s.facts.Speed, whim, s.model.Body.Height)
+	turn, nudge := w.helm.steer(from, s.facts, s.veer, whim, s.model.Body.Height)
 	if w.frame == 0 {
 		travel(w.row, 0)
 		turn, nudge = 0, skeleton.Vec{}

@@ -33,7 +33,7 @@ func trainCommand() *cli.Command {
 			&cli.IntFlag{Name: "factors", Category: networkCategory, Usage: "`N` factors in a factored model", DefaultText: "128"},
 			&cli.IntFlag{Name: "order", Category: networkCategory, Usage: "`N` past frames that a layer sees", DefaultText: "5, or 4 in a stack"},
 			&cli.BoolFlag{Name: "plain", Category: networkCategory, Usage: "no clock and no cycle for each style, as in the papers", DisableDefaultText: true},
-			&cli.IntFlag{Name: "updates", Category: networkCategory, Usage: "`N` updates of each layer", DefaultText: "12000"},
+			&cli.IntFlag{Name: "updates", Category: networkCategory, Usage: "`N` updates of each layer", DefaultText: "8000"},
 			&cli.IntFlag{Name: "steps", Category: networkCategory, Usage: "`K` Gibbs steps in each update", DefaultText: "1"},
 			&cli.Float64Flag{Name: "rate", Category: networkCategory, Usage: "the peak learning `RATE`", DefaultText: "0.006"},
 		),
