@@ -59,7 +59,9 @@ func (m *Model) sequences(c *Captures) ([]crbm.Sequence, error) {
 		if len(byStyle[i]) == 0 {
 			return fmt.Errorf("style %q is too short: no take has over %.1f s of motion, which is what the network looks back on", c.styles[i], float64(memory)*FrameTime)
 		}
-		if m.styles[i], byStyle[i], err = fitStyle(byStyle[i], c.codec, !m.Settings.Plain); err != nil {
+		// Training draws the styles evenly, and has no use for more frames than it draws.
+		drawn := thinned(byStyle[i], max(plentyFrames/10, m.Settings.Updates*batch/len(c.styles)))
+		if m.styles[i], byStyle[i], err = fitStyle(drawn, c.codec, !m.Settings.Plain); err != nil {
 			return fmt.Errorf("style %q: %w", c.styles[i], err)
 		}
 		return nil

@@ -59,6 +59,26 @@ func newRun(m *mocap.Motion, style int) *run {
 	return r
 }
 
+// thinned returns the runs whole, or views of evenly spaced pieces of them that
+// come to about budget frames.
+func thinned(runs []*run, budget int) []*run {
+	const length = 30 * FrameRate
+	if frameCount(runs) <= budget {
+		return runs
+	}
+	var pieces []*run
+	for _, r := range runs {
+		for n, i := max(1, r.rows.Rows/length), 0; i < n; i++ {
+			piece, from, to := *r, i*r.rows.Rows/n, (i+1)*r.rows.Rows/n
+			if piece.rows, piece.guide = r.rows.Slice(from, to), r.guide[from:to]; r.phase != nil {
+				piece.phase = r.phase[from:to]
+			}
+			pieces = append(pieces, &piece)
+		}
+	}
+	return evenly(pieces, max(1, len(pieces)*budget/frameCount(runs)))
+}
+
 // guideOf smooths the heading about its overall trend, so that a steady turn
 // goes on to the ends.
 func guideOf(places []mocap.Place) []float64 {

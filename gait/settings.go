@@ -36,6 +36,9 @@ type Settings struct {
 	Seed    uint64  `json:"seed"`
 }
 
+// batch is the number of frames in one update.
+const batch = 100
+
 // filled returns the settings with their defaults.
 func (s Settings) filled() (Settings, error) {
 	switch s.Kind = cmp.Or(s.Kind, Factored); {
@@ -72,7 +75,7 @@ func (s Settings) network(width, styles int) crbm.Config {
 
 func (s Settings) training() crbm.Settings {
 	return crbm.Settings{
-		Settings:     rbm.Settings{Seed: s.Seed, Updates: s.Updates, Steps: []int{s.Steps}, Rate: s.Rate, Decay: 0.01},
+		Settings:     rbm.Settings{Seed: s.Seed, Batch: batch, Updates: s.Updates, Steps: []int{s.Steps}, Rate: s.Rate, Decay: 0.01},
 		HistoryNoise: 0.22,
 	}
 }

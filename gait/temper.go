@@ -50,7 +50,7 @@ func (m *Model) temper(c *Captures) {
 	_ = each(len(runs), func(i int) error {
 		var rivals []kernel.Matrix
 		for _, k := range nearestRows(means, i, rivalCount) {
-			rivals = append(rivals, poses[k]...)
+			rivals = append(rivals, evenly(poses[k], 6)...)
 		}
 		m.temperStyle(i, g, newAlbum(poses[i]...), rivals)
 		return nil

@@ -59,12 +59,16 @@ func TestDivergenceIsAnError(t *testing.T) {
 }
 
 func TestUnusableClipsAreNamedWithTheCause(t *testing.T) {
-	clips := append(madeUp(nil),
-		Clip{testrig.Walk{Seconds: 0.2}.Clip(), "a"},
-		Clip{testrig.Walk{Build: testrig.Build{Spine: 3}}.Clip(), "b"},
-		Clip{testrig.Scaled(testrig.Walk{}.Clip(), 0.01), "c"})
+	sound := madeUp(nil)
+	clips := []Clip{
+		{testrig.Walk{Build: testrig.Build{Spine: 3}}.Clip(), "a"},
+		{testrig.Walk{Seconds: 0.2}.Clip(), "b"},
+		sound[0],
+		{testrig.Scaled(testrig.Walk{}.Clip(), 0.01), "c"},
+		sound[1],
+	}
 	_, err := NewCaptures(clips, skeleton.Hints{})
-	for _, want := range []string{"clip 2: too short", "clip 3: its skeleton is not that of clip 0", "bones differ by 99%"} {
+	for _, want := range []string{"clip 1: too short", "clip 0: its skeleton is not that of clip 2", "bones differ by 99%"} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
