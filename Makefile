@@ -67,3 +67,12 @@ test-window:
 bench-window:
 	@scripts/window-packages xvfb xauth
 	$(XVFB) go test -tags viewer -run '^$$' -bench Window ./render/viewer
+
+.PHONY: reference test-docs
+
+reference:
+	go test ./cmd/mocap -run Reference -update
+
+# Runs the commands and the Go program that the README and the tutorial show.
+test-docs:
+	scripts/run-docs

@@ -16,7 +16,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"mocap": main})
+	testscript.Main(m, map[string]func(){"mocap": main, "eager-mocap": eagerMocap})
 }
 
 // TestScripts runs testdata/script/*.txtar. Beyond testscript's own commands:

@@ -16,13 +16,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"example.com/mocap/internal/safefile"
 )
-
-// shipped goes into each archive beside the program.
-var shipped = []string{"README.md", "LICENSE", "NOTICE", "CHANGELOG.md", "docs"}
 
 func main() {
 	log.SetFlags(0)
@@ -45,20 +43,19 @@ func release(platform, version string) error {
 	defer os.RemoveAll(stage)
 	dir := filepath.Join(stage, name)
 
-	build := func(cgo, tags string) ([]byte, error) {
-		cmd := exec.CommandContext(context.Background(), "go", "build", "-trimpath", "-tags="+tags,
-			"-ldflags=-s -w -X main.version="+version, "-o", dir+"/", "./cmd/mocap")
-		cmd.Env = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED="+cgo)
-		return cmd.CombinedOutput()
+	build := func(cgo, tags string) error {
+		env := append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED="+cgo)
+		if _, err := goCommand(env, "build", "-trimpath", "-tags="+tags, "-ldflags=-s -w -X main.version="+version, "-o", dir+"/"); err != nil {
+			return err
+		}
+		modules, err := goCommand(env, "list", "-deps", "-tags="+tags, "-f",
+			"{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{else}}go {{.Root}}{{end}}")
+		return errors.Join(err, copyLicences(filepath.Join(dir, "licences"), modules))
 	}
-	window := goos == runtime.GOOS && goarch == runtime.GOARCH
-	if window {
-		_, err := build("1", "viewer")
-		window = err == nil
-	}
+	window := goos == runtime.GOOS && goarch == runtime.GOARCH && build("1", "viewer") == nil
 	if !window {
-		if out, err := build("0", ""); err != nil {
-			return fmt.Errorf("%w\n%s", err, out)
+		if err := build("0", ""); err != nil {
+			return err
 		}
 	}
 	if err := errors.Join(copyShipped(dir), os.MkdirAll("dist", 0o777)); err != nil {
@@ -73,26 +70,51 @@ func release(platform, version string) error {
 	return safefile.Write(path, func(w io.Writer) error { return pack(w, os.DirFS(stage)) })
 }
 
-func copyShipped(dir string) error {
-	for _, name := range shipped {
-		info, err := os.Stat(name)
-		switch {
-		case err != nil:
-			log.Printf("left out: %v", err)
+// goCommand runs the go tool on the command's package.
+func goCommand(env []string, args ...string) (string, error) {
+	var messages strings.Builder
+	cmd := exec.CommandContext(context.Background(), "go", append(args, "./cmd/mocap")...)
+	cmd.Env, cmd.Stderr = env, &messages
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%w\n%s", err, &messages)
+	}
+	return string(out), nil
+}
+
+// copyLicences takes lines that each hold a module's path and its folder.
+func copyLicences(dir, modules string) error {
+	var errs []error
+	for _, line := range slices.Compact(slices.Sorted(strings.Lines(modules))) {
+		module, folder, found := strings.Cut(strings.TrimSpace(line), " ")
+		if !found {
 			continue
-		case info.IsDir():
-			err = os.CopyFS(filepath.Join(dir, name), os.DirFS(name))
-		default:
-			var content []byte
-			if content, err = os.ReadFile(name); err == nil {
-				err = os.WriteFile(filepath.Join(dir, name), content, 0o666)
+		}
+		for _, pattern := range []string{"LICEN[CS]E*", "licenses/*", "font/gofont/ttfs/README"} {
+			paths, err := filepath.Glob(filepath.Join(folder, pattern))
+			errs = append(errs, err)
+			for _, path := range paths {
+				errs = append(errs, copyFile(filepath.Join(dir, module, filepath.Base(path)), path))
 			}
 		}
-		if err != nil {
-			return err
-		}
 	}
-	return nil
+	return errors.Join(errs...)
+}
+
+func copyShipped(dir string) error {
+	errs := []error{os.CopyFS(filepath.Join(dir, "docs"), os.DirFS("docs"))}
+	for _, name := range []string{"README.md", "LICENSE", "NOTICE", "CHANGELOG.md"} {
+		errs = append(errs, copyFile(filepath.Join(dir, name), name))
+	}
+	return errors.Join(errs...)
+}
+
+func copyFile(to, from string) error {
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), os.WriteFile(to, content, 0o666))
 }
 
 func packTar(w io.Writer, files fs.FS) error {
