@@ -163,4 +163,3 @@ func (c *Captures) encode(clip *skeleton.Clip, style int) []*run {
 	}
 	return runs
 }
-

@@ -134,7 +134,12 @@ func frameRange(c *cli.Context, frames int) (start, end int, err error) {
 	if !c.IsSet("frames") {
 		return 0, frames, nil
 	}
-	first, last, ok := strings.Cut(c.String("frames"), ":")
+	return parseFrames(c.String("frames"), frames)
+}
+
+// parseFrames reads one range of --frames.
+func parseFrames(spec string, frames int) (start, end int, err error) {
+	first, last, ok := strings.Cut(spec, ":")
 	bounds := []int{0, frames}
 	for i, text := range []string{first, last} {
 		if text != "" {
@@ -145,9 +150,9 @@ func frameRange(c *cli.Context, frames int) (start, end int, err error) {
 	start, end = bounds[0], bounds[1]
 	switch {
 	case !ok || last != "" && start >= end:
-		return 0, 0, usagef("--frames must be A:B, from frame A up to but not including a later frame B, such as 0:120; not %q", c.String("frames"))
+		return 0, 0, usagef("--frames must be A:B, from frame A up to but not including a later frame B, such as 0:120; not %q", spec)
 	case start >= end || end > frames:
-		return 0, 0, fmt.Errorf("--frames %s is past the clip's %d frames; choose a range within 0:%[2]d", c.String("frames"), frames)
+		return 0, 0, fmt.Errorf("--frames %s is past the clip's %d frames; choose a range within 0:%[2]d", spec, frames)
 	}
 	return start, end, nil
 }

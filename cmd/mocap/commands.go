@@ -9,6 +9,7 @@ func commands() []*cli.Command {
 		demoCommand(),
 		trainCommand(),
 		generateCommand(),
+		fillCommand(),
 		evalCommand(),
 
 		// Reading and writing files.

@@ -18,7 +18,8 @@ func evalCommand() *cli.Command {
 		Usage:     "score a model's walks and predictions against captures",
 		ArgsUsage: "[MODEL] CAPTURES...",
 		Description: "CAPTURES are clips, folders or manifests, with styles named as for train. Each style that\n" +
-			"the model also has is walked for a minute and compared with them. A * marks a missed goal.\n\n" +
+			"the model also has is walked for a minute and compared with them. A * marks a missed goal.\n" +
+			"A second table shows how well the captures' poses are foretold, up to a second ahead.\n\n" +
 			examples("mocap eval styles.safetensors captures", "mocap eval stroll.safetensors held-out.bvh --style stroll --json"),
 		Flags: append(clipFlags(), jsonFlag(), seedFlag(),
 			&cli.StringFlag{Name: "style", Usage: "give every capture the style `NAME`"},
@@ -29,9 +30,17 @@ func evalCommand() *cli.Command {
 }
 
 type evaluation struct {
-	Styles  []styleEvaluation     `json:"styles"`
-	Goals   map[string][2]float64 `json:"goals"`
-	Unknown []string              `json:"unknown_styles"`
+	Styles     []styleEvaluation     `json:"styles"`
+	Goals      map[string][2]float64 `json:"goals"`
+	Unknown    []string              `json:"unknown_styles"`
+	Prediction []prediction          `json:"prediction"`
+}
+
+type prediction struct {
+	Frames int     `json:"frames_ahead"`
+	Model  float64 `json:"model_metres"`
+	Linear float64 `json:"linear_metres"`
+	Still  float64 `json:"still_metres"`
 }
 
 type styleEvaluation struct {
@@ -61,19 +70,26 @@ func eval(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	result := newEvaluation(scores)
+	predictions, err := model.Predict(captures)
+	if err != nil {
+		return err
+	}
+	result := newEvaluation(scores, predictions)
 	if result.Unknown = model.Unknown(captures); len(result.Unknown) > 0 {
 		warnf(c, "left out, as the model has no such style: %s", strings.Join(result.Unknown, ", "))
 	}
 	if c.Bool("json") {
 		return printJSON(c, result)
 	}
-	printf(c, "%s\n%s", scoreTable(scores), verdict(scores))
+	printf(c, "%s\n%s\n\n%s", scoreTable(scores), verdict(scores), predictionTable(predictions))
 	return nil
 }
 
-func newEvaluation(scores []gait.Scores) evaluation {
-	e := evaluation{Goals: map[string][2]float64{}}
+func newEvaluation(scores []gait.Scores, predictions []gait.Prediction) evaluation {
+	e := evaluation{Goals: map[string][2]float64{}, Prediction: []prediction{}}
+	for _, p := range predictions {
+		e.Prediction = append(e.Prediction, prediction(p))
+	}
 	for _, s := range scores {
 		style := styleEvaluation{Name: s.Style, Scores: map[string]float64{}, Missed: []string{}}
 		for i, goal := range gait.Goals() {
@@ -116,6 +132,21 @@ func scoreTable(scores []gait.Scores) string {
 				cell = strings.TrimSpace(cell) + "*"
 			}
 			rows[k+1] = append(rows[k+1], cell)
+		}
+	}
+	return aligned(rows)
+}
+
+// predictionTable has a column for each horizon.
+func predictionTable(predictions []gait.Prediction) string {
+	if len(predictions) == 0 {
+		return "prediction is not measured: it needs a take with 2.5 s of motion"
+	}
+	rows := [][]string{{"error in cm, by frames ahead"}, {"model"}, {"linear autoregression"}, {"holding the last pose"}}
+	for _, p := range predictions {
+		rows[0] = append(rows[0], fmt.Sprint(p.Frames))
+		for k, metres := range []float64{p.Model, p.Linear, p.Still} {
+			rows[k+1] = append(rows[k+1], fmt.Sprintf(" %.2f", 100*metres))
 		}
 	}
 	return aligned(rows)
