@@ -35,9 +35,9 @@ type stepper struct {
 	facts            styleFacts
 	scale, low, high []float32
 
-	rows kernel.Matrix // the last window of frames, in a ring
-	made int
-	veer float64 // the sideways velocity beyond the cycle's, lately
+	cycles, departures kernel.Matrix // the last window of frames, in a ring
+	made               int
+	veer               float64 // the sideways velocity beyond the cycle's, lately
 }
 
 func newStepper(m *Model, sampler *crbm.Sampler, index int, seed uint64) stepper {
@@ -45,7 +45,7 @@ func newStepper(m *Model, sampler *crbm.Sampler, index int, seed uint64) stepper
 	s := stepper{
 		model: m, sampler: sampler, index: index, mind: newMind(width, seed), fade: newFade(len(m.styles)),
 		scale: make([]float32, width), low: make([]float32, width), high: make([]float32, width),
-		rows: kernel.NewMatrix(window, width),
+		cycles: kernel.NewMatrix(window, width), departures: kernel.NewMatrix(window, width),
 	}
 	sampler.Seed(index, seed)
 	s.phase, s.whimTempo = 2*math.Pi*s.mind.Float64(), 1
@@ -83,7 +83,7 @@ func (s *stepper) prompt(h *helm) {
 
 	var w waves
 	w.at(s.phase, stride)
-	row := s.rows.Row(s.made % window)
+	row := s.cycles.Row(s.made % window)
 	clear(row)
 	for k, weight := range s.fade.now {
 		if weight > 0 {
@@ -104,7 +104,7 @@ func (s *stepper) accept(frame []float32, h *helm) {
 		keep = 0.93 // Fading the pose of a pause leads back to the cycle.
 	}
 	s.mind.push(frame, s.model.styles, s.fade.now, mood)
-	row, vigour := s.rows.Row(s.made%window), float32(s.facts.Vigour)
+	row, vigour := s.departures.Row(s.made%window), float32(s.facts.Vigour)
 	for i, x := range frame {
 		if x *= keep; !(x > s.low[i]) {
 			x = s.low[i]
@@ -112,7 +112,7 @@ func (s *stepper) accept(frame []float32, h *helm) {
 			x = s.high[i]
 		}
 		frame[i] = x
-		row[i] += vigour * x * s.scale[i]
+		row[i] = vigour * x * s.scale[i]
 	}
 	s.mind.remember(frame)
 	s.veer += 0.3 * (float64(vigour*frame[mocap.VelocityX]*s.scale[mocap.VelocityX]) - s.veer)
@@ -126,14 +126,18 @@ func (s *stepper) accept(frame []float32, h *helm) {
 	s.made++
 }
 
-// row sets dst to the frame that is lookAhead behind the newest.
+// row sets dst to the frame that is lookAhead behind the newest. Smoothing spares
+// the cycle, which has no noise, but for its contacts.
 func (s *stepper) row(dst []float32, smooth bool) {
-	if !smooth {
-		copy(dst, s.rows.Row((s.made+lookAhead)%window))
+	now := (s.made + lookAhead) % window
+	if copy(dst, s.cycles.Row(now)); !smooth {
+		addScaled(dst, s.departures.Row(now), 1)
 		return
 	}
-	clear(dst)
+	extra := len(dst) - extraColumns
+	clear(dst[extra:])
 	for k, weight := range smoothing {
-		addScaled(dst, s.rows.Row((s.made+k)%window), float64(weight))
+		addScaled(dst, s.departures.Row((s.made+k)%window), float64(weight))
+		addScaled(dst[extra:], s.cycles.Row((s.made + k) % window)[extra:], float64(weight))
 	}
 }
