@@ -18,7 +18,7 @@ const (
 	maxHeelUp  = 0.6   // the most that a heel rises to keep its toe planted, in radians
 	easedBelow = 0.002 // the width over which a limit takes hold
 
-	followRate  = 0.12 // how quickly the body goes after its planted feet
+	followRate  = 0.15 // how quickly the body goes after its planted feet
 	landingRate = 0.55 // how quickly a foot that has stopped settles on the floor
 	releaseRate = 0.25 // how quickly a lifted foot returns to the model's
 )
@@ -56,8 +56,8 @@ func (f *finisher) pose(local skeleton.Pose, row []float32, turn float64, nudge 
 	for side := range codec.Body.Legs {
 		// A foot stops before it touches down, and lifts before it moves on.
 		foot, contact := &f.feet[side], float64(row[codec.Width()+leftContact+side])
-		press := series.Ramp(contact, 0.25, 0.97)
-		foot.lock, foot.press = series.Ramp(contact, 0.1, 0.85), min(press, foot.press+landingRate*(press-foot.press))
+		press := series.Ramp(contact, 0.5, 1)
+		foot.lock, foot.press = series.Ramp(contact, 0.4, 0.98), min(press, foot.press+landingRate*(press-foot.press))
 	}
 	if f.raw || len(codec.Body.Legs) == 0 {
 		f.shift(local, nudge)
