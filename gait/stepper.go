@@ -40,16 +40,18 @@ type stepper struct {
 	veer               float64 // the sideways velocity beyond the cycle's, lately
 }
 
-func newStepper(m *Model, sampler *crbm.Sampler, index int, seed uint64) stepper {
+func newStepper(m *Model, sampler *crbm.Sampler, index int, options WalkOptions) stepper {
 	width := m.width()
 	s := stepper{
-		model: m, sampler: sampler, index: index, mind: newMind(width, seed), fade: newFade(len(m.styles)),
+		model: m, sampler: sampler, index: index, mind: newMind(width, options.Seed), fade: newFade(len(m.styles)),
 		scale: make([]float32, width), low: make([]float32, width), high: make([]float32, width),
 		cycles: kernel.NewMatrix(window, width), departures: kernel.NewMatrix(window, width),
 	}
-	sampler.Seed(index, seed)
+	sampler.Seed(index, options.Seed)
 	s.phase, s.whimTempo = 2*math.Pi*s.mind.Float64(), 1
-	s.fade.target[0] = 1
+	if s.fade.target[0] = 1; options.Style != nil {
+		s.fade.aim(options.Style)
+	}
 	s.fade.jump()
 	s.restyle()
 	return s
@@ -126,8 +128,8 @@ func (s *stepper) accept(frame []float32, h *helm) {
 	s.made++
 }
 
-// row sets dst to the frame that is lookAhead behind the newest. Smoothing spares
-// the cycle, which has no noise, but for its contacts.
+// row sets dst to the frame that is lookAhead behind the newest. The cycle has no
+// noise, so beyond its contacts it is smoothed only as far as the style asks.
 func (s *stepper) row(dst []float32, smooth bool) {
 	now := (s.made + lookAhead) % window
 	if copy(dst, s.cycles.Row(now)); !smooth {
@@ -136,8 +138,11 @@ func (s *stepper) row(dst []float32, smooth bool) {
 	}
 	extra := len(dst) - extraColumns
 	clear(dst[extra:])
+	addScaled(dst, dst, -s.facts.Blur)
 	for k, weight := range smoothing {
+		cycle := s.cycles.Row((s.made + k) % window)
 		addScaled(dst, s.departures.Row((s.made+k)%window), float64(weight))
-		addScaled(dst[extra:], s.cycles.Row((s.made + k) % window)[extra:], float64(weight))
+		addScaled(dst[:extra], cycle, s.facts.Blur*float64(weight))
+		addScaled(dst[extra:], cycle[extra:], float64(weight))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/mocap/internal/kernel"
+	"example.com/mocap/internal/series"
 )
 
 // A temper is how freely a style walks.
@@ -31,7 +32,8 @@ const (
 )
 
 // temper gives each style the temper nearest to the usual one whose walks are in
-// that style, and neither copy the captures nor stray from them.
+// that style, and neither copy the captures nor stray from them. It blurs the
+// cycle of one that jitters more than they do.
 func (m *Model) temper(c *Captures) {
 	g, runs := newGauge(m.Skeleton, m.Body), make([][]*run, len(m.styles))
 	for _, r := range c.runs {
@@ -52,15 +54,22 @@ func (m *Model) temper(c *Captures) {
 		for _, k := range nearestRows(means, i, rivalCount) {
 			rivals = append(rivals, evenly(poses[k], 6)...)
 		}
-		m.temperStyle(i, g, newAlbum(poses[i]...), rivals)
+		captured, frames := 0.0, float64(frameCount(runs[i]))
+		for _, r := range runs[i] {
+			captured += r.jerk * float64(r.rows.Rows) / frames
+		}
+		m.styles[i].Blur = 0
+		jerk := m.temperStyle(i, g, newAlbum(poses[i]...), rivals)
+		m.styles[i].Blur = series.Ramp(jerk/(captured+1e-9*m.Body.Height), 0.95, 1.2)
 		return nil
 	})
 }
 
-func (m *Model) temperStyle(i int, g *gauge, own *album, rivals []kernel.Matrix) {
+// temperStyle returns the jerk of its last trial.
+func (m *Model) temperStyle(i int, g *gauge, own *album, rivals []kernel.Matrix) (jerk float64) {
 	gap := own.strideGap()
 	if !(gap > 1e-4*m.Body.Height) {
-		return // There are no two different strides to measure by.
+		return 0 // There are no two different strides to measure by.
 	}
 	var others *album
 	if rivals != nil {
@@ -70,7 +79,9 @@ func (m *Model) temperStyle(i int, g *gauge, own *album, rivals []kernel.Matrix)
 	fault := func(level int) float64 {
 		m.styles[i].temper = tempers[level]
 		w := m.NewWalker(WalkOptions{Style: m.Only(i), Seed: m.Settings.Seed})
-		queries := g.bothWays(newAlbum(g.trace(w.Stream(trialFrames)).poses).clippings, 200)
+		made := g.trace(w.Stream(trialFrames))
+		jerk = made.jerk
+		queries := g.bothWays(newAlbum(made.poses).clippings, 200)
 		near, style := own.nearest(queries), 1.0
 		if others != nil {
 			for q, rival := range others.nearest(queries) {
@@ -90,6 +101,7 @@ func (m *Model) temperStyle(i int, g *gauge, own *album, rivals []kernel.Matrix)
 		}
 	}
 	m.styles[i].temper = tempers[best]
+	return jerk
 }
 
 func meanRow(matrices []kernel.Matrix) []float32 {

@@ -39,14 +39,10 @@ func (m *Model) NewWalker(options WalkOptions) *Walker {
 }
 
 func (m *Model) newWalker(options WalkOptions, sampler *crbm.Sampler, index int) *Walker {
-	w := &Walker{
-		stepper: newStepper(m, sampler, index, options.Seed), helm: newHelm(), row: make([]float32, m.width()),
+	return &Walker{
+		stepper: newStepper(m, sampler, index, options), helm: newHelm(), row: make([]float32, m.width()),
 		finisher: finisher{model: m, raw: options.Raw, world: m.Skeleton.Rest()},
 	}
-	if options.Style != nil {
-		w.SetStyle(options.Style)
-	}
-	return w
 }
 
 // SetStyle changes to a style or blend, over about a second. It ignores a blend
