@@ -141,7 +141,7 @@ func fromFile(file *modelfile.File) (*Model, error) {
 		if err := file.Tensors.CopyTo(s.tensors(i)); err != nil {
 			return nil, err
 		}
-		if s.styleFacts = saved.styleFacts; min(s.Speed, s.Cadence, s.Blur, s.Mood, s.Vigour) < 0 || max(s.Cadence/math.Pi, s.Blur, s.Mood, s.Vigour) > 1 || slices.Min(s.scale) <= 0 {
+		if s.styleFacts = saved.styleFacts; min(s.Speed, s.Cadence, s.Stir, s.Blur, s.Mood, s.Vigour) < 0 || max(s.Cadence/math.Pi, s.Blur, s.Mood, s.Vigour) > 1 || slices.Min(s.scale) <= 0 {
 			return nil, fmt.Errorf("style %q has a speed, cadence, temper or scale that is out of range", saved.Name)
 		}
 		m.names, m.styles = append(m.names, saved.text()), append(m.styles, s)

@@ -58,6 +58,7 @@ func (m *Model) mix(blend Blend) styleFacts {
 		sin, cos := math.Sincos(s.Course)
 		left, ahead = left+weight*s.Speed*sin, ahead+weight*s.Speed*cos
 		mixed.Irregular += weight * s.Irregular
+		mixed.Stir += weight * s.Stir
 		mixed.Blur += weight * s.Blur
 		mixed.Mood += weight * s.Mood
 		mixed.Vigour += weight * s.Vigour

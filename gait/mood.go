@@ -15,19 +15,23 @@ import (
 const (
 	moodCount  = 24 // directions that a style keeps
 	moodFrames = 20 // how long a mood lasts
-	// restless is the size of the mood before a walk begins, so that seeds start apart.
+	// restless is the size of the mood before a walk begins, so that seeds start
+	// apart, and of the one that ends a stall in a style with no clock.
 	restless             = 0.15
 	habitRate, habitLeak = 0.001, 0.005
 )
 
 // fitMoods draws directions that have the covariance of standardised sequences:
-// each is a sum of many frames with normal weights.
+// each is a sum of many frames with normal weights. It also measures their stir.
 func (s *style) fitMoods(sequences []crbm.Sequence, random *rand.Rand) {
 	const terms = 200
+	s.Stir = 0
 	for k := range moodCount {
 		for range terms {
 			q := sequences[random.IntN(len(sequences))]
-			addScaled(s.moods.Row(k), q.Frames.Row(random.IntN(q.Frames.Rows)), random.NormFloat64()/math.Sqrt(terms))
+			t := random.IntN(q.Frames.Rows)
+			addScaled(s.moods.Row(k), q.Frames.Row(t), random.NormFloat64()/math.Sqrt(terms))
+			s.Stir += math.Sqrt(kernel.SquaredDistance(q.Frames.Row(t), q.Frames.Row(max(0, t-window+1)))) / (terms * moodCount)
 		}
 	}
 }

@@ -37,6 +37,7 @@ type stepper struct {
 
 	cycles, departures kernel.Matrix // the last window of frames, in a ring
 	made               int
+	stir               float64 // as in styleFacts, lately
 	veer               float64 // the sideways velocity beyond the cycle's, lately
 }
 
@@ -101,6 +102,8 @@ func (s *stepper) accept(frame []float32, h *helm) {
 	mood, keep := s.facts.Mood, float32(1)
 	if s.made < warmUp/2 {
 		mood = restless
+	} else if !s.clocked {
+		mood += restless * s.stalled()
 	}
 	if s.hurry > hurryFrames/2 {
 		keep = 0.93 // Fading the pose of a pause leads back to the cycle.
@@ -126,6 +129,18 @@ func (s *stepper) accept(frame []float32, h *helm) {
 	frame[tempo] = min(max(frame[tempo]+float32(allowedTempo-s.whimTempo)/s.scale[tempo], s.low[tempo]), s.high[tempo])
 	frame[turn] = min(max(float32(allowedTurn)/s.scale[turn], s.low[turn]), s.high[turn])
 	s.made++
+}
+
+// stalled returns, from 0 to 1, how much stiller than the captures the frames have lately been.
+func (s *stepper) stalled() float64 {
+	newest, oldest := s.departures.Row((s.made+window-1)%window), s.departures.Row(s.made%window)
+	var sum float32
+	for i, scale := range s.scale {
+		d := (newest[i] - oldest[i]) / scale
+		sum += d * d
+	}
+	s.stir += 0.04 * (math.Sqrt(float64(sum)) - s.stir)
+	return series.Ramp(s.stir/(s.facts.Stir+1e-9), 0.8, 0.4)
 }
 
 // row sets dst to the frame that is lookAhead behind the newest. The cycle has no

@@ -37,6 +37,7 @@ type styleFacts struct {
 	Course    float64 // direction of travel, from the heading
 	Cadence   float64 // mean advance of the phase; 0 if the style has no clock
 	Irregular float64 // the share of the legs' variance that the cycle leaves unexplained
+	Stir      float64 // how far a standardised frame moves in the length of the smoothing window
 	Blur      float64 // from 0 to 1, how far the cycle is smoothed like the departures
 	temper
 }

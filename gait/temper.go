@@ -68,8 +68,8 @@ func (m *Model) temper(c *Captures) {
 // temperStyle returns the jerk of its last trial.
 func (m *Model) temperStyle(i int, g *gauge, own *album, rivals []kernel.Matrix) (jerk float64) {
 	gap := own.strideGap()
-	if !(gap > 1e-4*m.Body.Height) {
-		return 0 // There are no two different strides to measure by.
+	if m.styles[i].Cadence == 0 || !(gap > 1e-4*m.Body.Height) {
+		return 0 // There is no cycle to keep to, or no two different strides to measure by.
 	}
 	var others *album
 	if rivals != nil {
