@@ -55,7 +55,7 @@ func variedCaptures(b *testing.B, styles, frames int) string {
 		}
 		path := func(n int) string { return filepath.Join(folder, fmt.Sprint("style", style), fmt.Sprint(n, ".bvh")) }
 		check(b, os.Mkdir(filepath.Dir(path(0)), 0o777))
-		check(b, mocap.Save(path(0), clip, mocap.SaveOptions{}))
+		check(b, mocap.SaveStream(path(0), clip.Stream(), mocap.SaveOptions{}))
 		for n := 1; n*clip.Frames() < frames/styles; n++ {
 			check(b, os.Link(path(0), path(n)))
 		}

@@ -24,7 +24,8 @@ var tempers = []temper{{0.006, 0.7}, {0.006, 0.85}, {0.006, 1}, {0.014, 1}, {0.0
 
 const (
 	usualTemper = 4
-	trialFrames = 60 * FrameRate
+	// A trial walk lasts a minute, or down to a quarter of that if there are many styles.
+	trialFrames, trialStyles = 60 * FrameRate, 15
 	// A trial walk is compared with this many of the most similar other styles.
 	rivalCount = 9
 	// Margins inside the goals of [Goals].
@@ -79,7 +80,7 @@ func (m *Model) temperStyle(i int, g *gauge, own *album, rivals []kernel.Matrix)
 	fault := func(level int) float64 {
 		m.styles[i].temper = tempers[level]
 		w := m.NewWalker(WalkOptions{Style: m.Only(i), Seed: m.Settings.Seed})
-		made := g.trace(w.Stream(trialFrames))
+		made := g.trace(w.Stream(max(trialFrames/4, trialFrames*trialStyles/max(trialStyles, len(m.styles)))))
 		jerk = made.jerk
 		queries := g.bothWays(newAlbum(made.poses).clippings, 200)
 		near, style := own.nearest(queries), 1.0

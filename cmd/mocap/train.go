@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -83,6 +84,9 @@ func loadCaptures(c *cli.Context, inputs []string) (*gait.Captures, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Captures are large arrays with no pointers. Collecting more often costs
+	// little, and keeps the heap from doubling.
+	debug.SetGCPercent(50)
 	return gait.LoadCaptures(inputs, gait.CaptureOptions{Style: c.String("style"), Load: reader.options, Hints: reader.hints})
 }
 
