@@ -14,7 +14,7 @@ import (
 )
 
 // transitionFrames is how long a change of style takes.
-const transitionFrames = 1.0 * FrameRate
+const transitionFrames = 1.25 * FrameRate
 
 // A Blend has a weight for each of a model's styles, in order. Only their
 // proportions matter.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"example.com/mocap/internal/kernel"
@@ -17,9 +18,9 @@ import (
 // MaxLoopSeconds is the length of the longest loop.
 const MaxLoopSeconds = 600
 
-// loopPhase is where a loop starts: between one foot's landing and the other's
+// loopPhase is about where a loop starts: between one foot's landing and the other's
 // lifting, when the limbs are slow.
-const loopPhase = 0.68 * math.Pi
+const loopPhase = 0.6 * math.Pi
 
 // LoopOptions describe a loop. The zero value is one stride of the first style,
 // straight ahead, with root motion.
@@ -65,6 +66,9 @@ func (m *Model) Loop(options LoopOptions) (skeleton.Stream, error) {
 		f, frame = finisher{model: m, raw: options.Raw, place: at, world: m.Skeleton.Rest()}, 0
 	}
 	restart(mocap.Place{})
+	play(settle - 2)
+	settle += m.calmest(func() skeleton.Pose { play(1); return pose })
+	restart(mocap.Place{})
 	from := play(settle + 1)
 	to := play(rows.Rows)
 	yaw := from.Yaw + w.stepper.facts.Course
@@ -88,6 +92,25 @@ func (m *Model) Loop(options LoopOptions) (skeleton.Stream, error) {
 		stream.Frames++
 	}
 	return stream, nil
+}
+
+// calmest returns which of the next few frames has the least acceleration at
+// itself and the frame before, counting from the third.
+func (m *Model) calmest(next func() skeleton.Pose) int {
+	const choices = 4
+	var poses [choices + 3]skeleton.Pose
+	var kinks [choices + 1]float64
+	for t := range poses {
+		poses[t] = m.Skeleton.Rest()
+		m.Skeleton.Forward(poses[t], next())
+		for j := 0; t >= 2 && j < len(poses[t]); j++ {
+			kinks[t-2] = max(kinks[t-2], distance(skeleton.Lerp(poses[t-2][j].Pos, poses[t][j].Pos, 0.5), poses[t-1][j].Pos))
+		}
+	}
+	for t := range choices {
+		kinks[t] = max(kinks[t], kinks[t+1])
+	}
+	return floats.MinIdx(kinks[:choices])
 }
 
 // period walks a while, and returns the frames that a stride takes at the speed asked.
@@ -122,9 +145,9 @@ func (w *Walker) cycle(seconds float64) kernel.Matrix {
 		sample(alone)
 		s.row(rows.Row(max(t, 0)), !w.finisher.raw)
 	}
-	best, least := 0, math.Inf(1)
+	best, least, usual := 0, math.Inf(1), meanSpeed(rows)
 	for start := length; start+length < rows.Rows; start += length {
-		if cost := w.seamCost(rows.Slice(start, start+length+1)); cost < least {
+		if cost := w.seamCost(rows.Slice(start, start+length+1), usual); cost < least {
 			best, least = start, cost
 		}
 	}
@@ -139,18 +162,22 @@ func (w *Walker) cycle(seconds float64) kernel.Matrix {
 }
 
 // seamCost is how far a round's last row is from its first, plus a penalty for
-// missing the speed asked.
-func (w *Walker) seamCost(rows kernel.Matrix) float64 {
-	var gap, went float64
+// missing the usual speed.
+func (w *Walker) seamCost(rows kernel.Matrix, usual float64) float64 {
+	var gap float64
 	for i, scale := range w.stepper.scale {
 		d := float64((rows.Row(rows.Rows - 1)[i] - rows.Row(0)[i]) / scale)
 		gap += d * d / float64(rows.Cols)
 	}
-	for t := range rows.Rows {
-		went += math.Hypot(float64(rows.Row(t)[mocap.VelocityX]), float64(rows.Row(t)[mocap.VelocityZ]))
-	}
-	if wanted := w.helm.pace * w.stepper.facts.Speed * float64(rows.Rows); wanted > 0 {
-		return math.Sqrt(gap) + 10*math.Abs(went/wanted-1)
+	if w.stepper.facts.Speed > 0 {
+		return math.Sqrt(gap) + 10*math.Abs(meanSpeed(rows)/usual-1)
 	}
 	return math.Sqrt(gap)
+}
+
+func meanSpeed(rows kernel.Matrix) (speed float64) {
+	for t := range rows.Rows {
+		speed += math.Hypot(float64(rows.Row(t)[mocap.VelocityX]), float64(rows.Row(t)[mocap.VelocityZ])) / float64(rows.Rows)
+	}
+	return speed
 }

@@ -107,7 +107,7 @@ func TestSwitchesTake(t *testing.T) {
 	for i := range m.names {
 		most = append(most, jolt(p.trace(builtInWalker(m.Only(i)).Stream(60*FrameRate)).poses))
 	}
-	took, worst := 0, 0.0
+	took, worst, worstName := 0, 0.0, ""
 	for from := range m.names {
 		for to := range m.names {
 			if from == to {
@@ -124,10 +124,12 @@ func TestSwitchesTake(t *testing.T) {
 			if brokenShare(made.liveliness()[before-1:], p.usual[to][livelyScore]) > 0 {
 				t.Errorf("%s has a broken stretch", name)
 			}
-			worst = max(worst, jolt(made.poses.Slice(before-3, before+2*FrameRate))/max(most[from], most[to]))
+			if share := jolt(made.poses.Slice(before-3, before+2*FrameRate)) / max(most[from], most[to]); share > worst {
+				worst, worstName = share, name
+			}
 		}
 	}
-	t.Logf("%d of 90 switches took; the greatest jolt is %.2f times that of the styles alone", took, worst)
+	t.Logf("%d of 90 switches took; the greatest jolt, from %s, is %.2f times that of the styles alone", took, worstName, worst)
 	if took < 88 || worst > 1.25 {
 		t.Fail()
 	}
