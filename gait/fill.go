@@ -83,7 +83,7 @@ type Filled struct {
 // value, given all that is known before, during and after it. The other values
 // stay as they are. The clip may have any frame rate. If its skeleton is not the
 // model's, it is filled from its own sound frames and, if both are bipeds, from the
-// model's styles as that skeleton performs them.
+// model's styles as that skeleton performs them. With neither, it gets straight lines.
 func (m *Model) Fill(clip *skeleton.Clip, hints skeleton.Hints) (Filled, error) {
 	if err := checkFillable(clip); err != nil {
 		return Filled{}, err
@@ -92,7 +92,11 @@ func (m *Model) Fill(clip *skeleton.Clip, hints skeleton.Hints) (Filled, error) 
 		return Filled{Clip: copyClip(clip)}, nil
 	}
 	from, err := m.sourceFor(clip, hints)
-	if err != nil {
+	if errors.Is(err, errNoSource) && !lacksAChannel(clip) {
+		out := copyClip(clip)
+		joinChannels(out, func(int, skeleton.Channel) bool { return true })
+		return Filled{Clip: out, Own: true}, nil
+	} else if err != nil {
 		return Filled{}, err
 	}
 	return from.fill(clip)
@@ -130,6 +134,15 @@ func (s *source) fill(clip *skeleton.Clip) (Filled, error) {
 		}
 	}
 	return filled, nil
+}
+
+// lacksAChannel reports whether some channel is a gap in every frame.
+func lacksAChannel(clip *skeleton.Clip) bool {
+	known := make([]bool, clip.Skeleton.Width())
+	for i, x := range clip.Values {
+		known[i%len(known)] = known[i%len(known)] || !math.IsNaN(x)
+	}
+	return slices.Contains(known, false)
 }
 
 func checkFillable(clip *skeleton.Clip) error {

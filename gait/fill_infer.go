@@ -12,11 +12,17 @@ const (
 	strideMemory = 5 * FrameRate
 	// evidenceShare discounts a bridge's likelihood, since no kind is exactly right.
 	evidenceShare = 0.3
+	// modelLead is the evidence that it takes to leave the model out.
+	modelLead = 4.0
 )
 
 // bridgeKinds are noisy and then smooth, each with little and with much that
-// repeats from stride to stride. Rough and repeats are variances.
-var bridgeKinds = []struct{ wobble, rough, repeats float64 }{{1.5, 0.7, 0.9}, {1.5, 0.7, 5}, {5, 0.05, 0.08}, {5, 0.05, 3}}
+// repeats from stride to stride. Rough, drift and repeats are variances. The
+// last two repeat nothing, and leave the model out.
+var bridgeKinds = []struct{ wobble, rough, drift, repeats float64 }{
+	{1.5, 0.7, 0.3, 0.9}, {1.5, 0.7, 0.3, 5}, {5, 0.05, 0.3, 0.08}, {5, 0.05, 0.3, 3},
+	{2, 0.1, 20, 0}, {10, 0.002, 0.05, 0},
+}
 
 // infer fills the features. Each is the cycle, plus the departure from it that
 // goes with the known features' departures, plus a bridge over what is left.
@@ -25,9 +31,7 @@ func (p *passage) infer(examples []*passage) {
 	for _, limb := range p.limbs() {
 		expected := p.follow(limb, examples)
 		for k, i := range limb {
-			left := floats.SubTo(make([]float64, p.frames), p.departures[i], expected[k])
-			p.cross(left, i, waves)
-			floats.Add(floats.AddTo(p.columns[i], p.cycle[i], expected[k]), left)
+			p.columns[i] = p.cross(i, floats.AddTo(expected[k], expected[k], p.cycle[i]), waves)
 		}
 	}
 	for i, departure := range p.departures[:p.codec.Width()] { // Those with no gap have only the padding to fill.
@@ -65,17 +69,13 @@ func (p *passage) harmonics(count int) [][]float64 {
 	return waves
 }
 
-// cross fills the holes in what is left of feature i. A joint may be noisy or
-// smooth, and repeat itself or not, so it weighs a bridge of each kind by how well
-// that accounts for the known values.
-func (p *passage) cross(left []float64, i int, waves [][]float64) {
-	if allUnknown(left) {
-		clear(left)
-		return
+// cross returns feature i with its holes filled, given what the model expects of
+// it. A joint may be noisy or smooth, repeat itself or not, or do nothing like the
+// model, so it weighs a bridge of each kind by how well that accounts for the known values.
+func (p *passage) cross(i int, expected []float64, waves [][]float64) []float64 {
+	if allUnknown(p.columns[i]) {
+		return expected
 	}
-	// A posture that stays far from the style's is the performer's own, and lasts.
-	offset := knownMean(left) * knownMean(left)
-	posture := 0.5 + 2*min(1e4, offset/max(meanSquare(left)-offset, 1e-20))
 	stride := swing(p.cycle[i], make([]float64, p.frames))
 	floats.Scale(1/math.Sqrt(meanSquare(stride)+1e-20), stride)
 	var (
@@ -83,19 +83,26 @@ func (p *passage) cross(left []float64, i int, waves [][]float64) {
 		evidence  []float64
 	)
 	for _, kind := range bridgeKinds {
-		b := bridge{wobble: kind.wobble, noise: 0.003 * kind.rough, terms: []term{
-			{nil, posture, math.MaxInt32}, {nil, 0.3, 2 * FrameRate}, {nil, kind.rough, 4}, {stride, 0.1, strideMemory},
-		}}
+		base, terms := expected, []term{{stride, 0.1, strideMemory}}
 		for k, wave := range waves {
 			harmonic := float64(1 + k/2)
-			b.terms = append(b.terms, term{wave, kind.repeats / (harmonic * harmonic), strideMemory})
+			terms = append(terms, term{wave, kind.repeats / (harmonic * harmonic), strideMemory})
 		}
-		y := slices.Clone(left)
-		crossings, evidence = append(crossings, y), append(evidence, evidenceShare*b.cross(y))
+		doubt := 0.0
+		if kind.repeats == 0 {
+			base, terms, doubt = make([]float64, p.frames), nil, modelLead
+		}
+		left := floats.SubTo(make([]float64, p.frames), p.columns[i], base)
+		// A posture that stays far from the style's is the performer's own, and lasts.
+		offset := knownMean(left) * knownMean(left)
+		posture := 0.5 + 2*min(1e6, offset/max(meanSquare(left)-offset, 1e-20))
+		terms = append(terms, term{nil, posture, math.MaxInt32}, term{nil, kind.drift, 2 * FrameRate}, term{nil, kind.rough, 4})
+		evidence = append(evidence, evidenceShare*bridge{kind.wobble, 0.003 * kind.rough, terms}.cross(left)-doubt)
+		crossings = append(crossings, floats.AddTo(left, left, base))
 	}
-	clear(left)
-	total := floats.LogSumExp(evidence)
+	filled, total := make([]float64, p.frames), floats.LogSumExp(evidence)
 	for k, y := range crossings {
-		floats.AddScaled(left, math.Exp(evidence[k]-total), y)
+		floats.AddScaled(filled, math.Exp(evidence[k]-total), y)
 	}
+	return filled
 }

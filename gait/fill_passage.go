@@ -68,7 +68,23 @@ func (m *Model) newPassage(stream skeleton.Stream) *passage {
 		p.columns[twist][t] = yaw[t] - p.guide[t]
 		p.columns[mocap.VelocityX][t], p.columns[mocap.VelocityZ][t] = mocap.Place{Yaw: p.guide[t]}.Local(p.x[from+1]-p.x[from], p.z[from+1]-p.z[from])
 	}
+	p.dropLeaps()
 	return p
+}
+
+// dropLeaps forgets travel that no body could do, as at a cut or a glitch, so that
+// it is not repeated in a gap.
+func (p *passage) dropLeaps() {
+	height, heights := p.codec.Body.Height, p.columns[mocap.Height]
+	usual := series.Quantile(slices.DeleteFunc(slices.Clone(heights), math.IsNaN), 0.5)
+	for t := range p.frames {
+		if x, z := p.columns[mocap.VelocityX], p.columns[mocap.VelocityZ]; math.Hypot(x[t], z[t]) > height/3 {
+			x[t], z[t] = math.NaN(), math.NaN()
+		}
+		if math.Abs(heights[t]-usual) > 20*height {
+			heights[t] = math.NaN()
+		}
+	}
 }
 
 // findGuide unwraps the heading and smooths it. Across a gap, the body turns the

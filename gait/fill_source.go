@@ -20,6 +20,8 @@ const (
 	ownStyle = "/"
 )
 
+var errNoSource = errors.New("the model's walks do not suit its skeleton, and it has no half second of whole frames to learn from; name a model that was trained on this skeleton")
+
 // A source is what a clip is filled from: styles on the clip's skeleton, and
 // examples of how each departs from its cycle.
 type source struct {
@@ -55,9 +57,9 @@ func (m *Model) exampleWalks(style, count int, raw bool) (walks []skeleton.Strea
 	return walks
 }
 
-// sourceFor returns the model itself if it has the clip's skeleton and cycles to
-// go by. Otherwise it fits new cycles to the model's walks, as that skeleton
-// performs them, and to the clip's own sound frames.
+// sourceFor returns the model itself if it has the clip's skeleton, features for
+// its motion and cycles to go by. Otherwise it fits new cycles to the model's
+// walks, as that skeleton performs them, and to the clip's own sound frames.
 func (m *Model) sourceFor(clip *skeleton.Clip, hints skeleton.Hints) (*source, error) {
 	rough := copyClip(clip)
 	joinChannels(rough, func(int, skeleton.Channel) bool { return true })
@@ -70,7 +72,7 @@ func (m *Model) sourceFor(clip *skeleton.Clip, hints skeleton.Hints) (*source, e
 		return nil, err
 	}
 	same := sameSkeleton(m.Skeleton, clip.Skeleton, m.Body) == nil && body.Up == m.Body.Up
-	if same && !m.Settings.Plain {
+	if same && !m.Settings.Plain && m.canPose(clip) {
 		return newSource(m, func(style int) []skeleton.Stream {
 			return m.exampleWalks(style, exampleWalks, true)
 		}), nil
@@ -86,7 +88,7 @@ func (m *Model) sourceFor(clip *skeleton.Clip, hints skeleton.Hints) (*source, e
 	if rough == sound {
 		clips = append(clips, Clip{sound, ownStyle})
 	} else if !lent {
-		return nil, errors.New("the model's walks do not suit its skeleton, and it has no half second of whole frames to learn from; name a model that was trained on this skeleton")
+		return nil, errNoSource
 	}
 	hints.Up, hints.Metres, hints.Forward = body.Up, body.Metres, body.Forward
 	captures, err := NewCaptures(clips, hints)
@@ -111,6 +113,24 @@ func (m *Model) sourceFor(clip *skeleton.Clip, hints skeleton.Hints) (*source, e
 		return lent && fitted.names[style] == ownStyle && fitted.styles[style].Cadence == 0
 	})
 	return s, nil
+}
+
+// canPose reports whether the model's features can show what a clip's joints do.
+// A joint that was a hinge in the captures has no feature for any other turn.
+func (m *Model) canPose(clip *skeleton.Clip) bool {
+	const samples, tolerance = 200, 0.1 // radians
+	local, made, row := clip.Skeleton.Rest(), clip.Skeleton.Rest(), make([]float32, m.codec.Width())
+	for frame := clip.Frames() - 1; frame > 0; frame -= 1 + clip.Frames()/samples {
+		clip.Pose(local, frame)
+		m.codec.Encode(row, local, mocap.Place{})
+		m.codec.Stand(made, row, mocap.Place{})
+		for j := range local {
+			if !m.Skeleton.Under(m.Body.Hips, j) && skeleton.Length(made[j].Rot.Inverse().Mul(local[j].Rot).Log()) > tolerance {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // soundFrames returns a clip in which the gaps that are too brief to matter are

@@ -201,6 +201,28 @@ func TestFillWithAPlainModel(t *testing.T) {
 	}
 }
 
+func TestFillBesideAGlitch(t *testing.T) {
+	truth := another(briskWalk, 6, 30).Clip()
+	copy(truth.Row(40), []float64{1e5, 1e5, 1e5})
+	filled := mustFill(t, twoWalkModel(t), erased(t, truth, 80, 110))
+	if miss := worstMiss(clipPoses(filled.Clip), clipPoses(truth)); miss > 10 {
+		t.Errorf("a joint is %.1f cm out", miss)
+	}
+}
+
+// A motion that is nothing like the model's goes on as it was going.
+func TestFillAGesture(t *testing.T) {
+	truth := testrig.Walk{Seconds: 6}.Clip()
+	arm := truth.Skeleton.Column(truth.Skeleton.Find("LeftArm"))
+	for frame := range truth.Frames() {
+		truth.Row(frame)[arm] = 60 * math.Sin(float64(frame)/25)
+	}
+	filled := mustFill(t, twoWalkModel(t), erased(t, truth, 70, 85, "LeftArm"))
+	if miss := worstMiss(clipPoses(filled.Clip), clipPoses(truth)); miss > 4 {
+		t.Errorf("a joint is %.1f cm out", miss)
+	}
+}
+
 func TestFillScraps(t *testing.T) {
 	m, walk := twoWalkModel(t), another(briskWalk, 2, 120).Clip()
 	mustFill(t, m, walk)
@@ -209,6 +231,7 @@ func TestFillScraps(t *testing.T) {
 	mustFill(t, m, erased(t, walk.Slice(0, 1), 0, 1, "LeftArm"))
 	mustFill(t, m, erased(t, walk.Slice(0, 3), 1, 2))
 	mustFill(t, m, erased(t, walk, 0, walk.Frames(), "LeftUpLeg", "RightUpLeg"))
+	mustFill(t, m, erased(t, testrig.Without(walk, "LeftUpLeg", "RightUpLeg").Slice(0, 9), 3, 6))
 }
 
 func TestFillRefusals(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
+	"example.com/mocap/internal/realdata"
 	"example.com/mocap/internal/testrig"
 	"example.com/mocap/skeleton"
 )
@@ -141,4 +142,27 @@ func TestExcerptsKeepToTheirBudget(t *testing.T) {
 	if frames < 3500 || frames > 4500 {
 		t.Errorf("%d frames for a budget of 4000", frames)
 	}
+}
+
+// BenchmarkScore times what train prints, and the rest of eval, on the ten styles.
+func BenchmarkScore(b *testing.B) {
+	captures, err := LoadCaptures([]string{realdata.Path(b, "data/cmu-137/bvh")}, CaptureOptions{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	m := builtIn()
+	b.Run("walks", func(b *testing.B) {
+		for b.Loop() {
+			if _, err := m.Score(captures, WalkOptions{}); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+	b.Run("prediction", func(b *testing.B) {
+		for b.Loop() {
+			if _, err := m.Predict(captures); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
 }
