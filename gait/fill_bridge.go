@@ -2,6 +2,7 @@ package gait
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -81,14 +82,14 @@ func (b bridge) cross(y []float64) float64 {
 	}
 
 	pull := make([]float64, n) // of the later values on the state
-	for t := len(y) - 1; t >= 0; t-- {
+	for t, value := range slices.Backward(y) {
 		floats.Mul(pull, keep)
 		pull[1] += pull[0]
-		if smoothed := guesses[t] + floats.Dot(gains[t*n:][:n], pull); math.IsNaN(y[t]) {
+		if smoothed := guesses[t] + floats.Dot(gains[t*n:][:n], pull); math.IsNaN(value) {
 			y[t] = smoothed
 		} else {
 			see(t)
-			floats.AddScaled(pull, (y[t]-smoothed)/doubts[t], seen)
+			floats.AddScaled(pull, (value-smoothed)/doubts[t], seen)
 		}
 	}
 	return -(count*math.Log(surprise/max(count, 1)+1e-30) + logDoubt) / 2

@@ -83,7 +83,7 @@ func plantFilled(c canvas, codec *mocap.Codec) {
 func stillingShifts(track *mocap.Track, contacts [][2]float64, free func(int) bool, grip float64, sides []int) []skeleton.Vec {
 	n, rate := track.Frames(), mocap.Rate(track.FrameTime)
 	var shifts [2][]float64
-	leash, ease := math.Pow(1/(leashSeconds*rate), 2), math.Pow(easeSeconds*rate, 2)
+	leash, ease := 1/(leashSeconds*leashSeconds*rate*rate), easeSeconds*easeSeconds*rate*rate
 	for axis, along := range [2]skeleton.Vec{{X: 1}, {Z: 1}} {
 		fit := newCurveFit(n)
 		var toes [2][]float64

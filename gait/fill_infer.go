@@ -9,7 +9,7 @@ import (
 
 const (
 	// strideMemory is how many frames the shape of a stride lasts.
-	strideMemory = 5 * FrameRate
+	strideMemory = 15 * FrameRate
 	// evidenceShare discounts a bridge's likelihood, since no kind is exactly right.
 	evidenceShare = 0.3
 	// modelLead is the evidence that it takes to leave the model out.

@@ -123,15 +123,18 @@ func (p *passage) match() {
 			k = int(leaders[t*phaseBins+bin%phaseBins])
 		}
 	}
-	for k := len(p.styles) - 1; k >= 0; k-- {
-		if p.shares[k] == nil {
-			p.styles, p.shares = slices.Delete(p.styles, k, k+1), slices.Delete(p.shares, k, k+1)
-		} else {
-			p.shares[k] = series.Smooth(p.shares[k], transitionFrames/4)
+	p.blend()
+}
+
+// blend drops the styles that no frame took, and eases from each of the rest to the next.
+func (p *passage) blend() {
+	styles, shares := p.styles, p.shares
+	p.styles, p.shares, p.cadence = nil, nil, make([]float64, p.frames)
+	for k, style := range styles {
+		if shares[k] != nil {
+			eased := series.Smooth(shares[k], transitionFrames/4)
+			p.styles, p.shares = append(p.styles, style), append(p.shares, eased)
+			floats.AddScaled(p.cadence, p.model.styles[style].Cadence, eased)
 		}
-	}
-	p.cadence = make([]float64, p.frames)
-	for k, style := range p.styles {
-		floats.AddScaled(p.cadence, p.model.styles[style].Cadence, p.shares[k])
 	}
 }

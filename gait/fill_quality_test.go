@@ -204,7 +204,10 @@ func TestFillAgainstNeighbours(t *testing.T) {
 				name  string
 				limbs []int
 			}{{"leg", []int{m.Body.Legs[0].Hip, m.Body.Legs[1].Hip}}, {"upper body", []int{spineOf(m)}}} {
-				errors := erasedErrors(t, m, neighbours, set.held, part.limbs)
+				errors := erasedErrors(t, m, &neighbours, set.held, part.limbs)
+				if name == "cmu-35" {
+					t.Logf("%-10s positions rms %.2f with the built-in model", part.name, 100*m.Body.Metres*math.Sqrt(erasedErrors(t, builtIn(), nil, set.held, part.limbs)[0][0]))
+				}
 				for k, measure := range []string{"positions", "angles"} {
 					ours, theirs := errors[k][0], errors[k][1:]
 					single, windowed := ours/slices.Min(theirs[:len(neighbourCounts)]), ours/slices.Min(theirs)
@@ -221,7 +224,7 @@ func TestFillAgainstNeighbours(t *testing.T) {
 }
 
 // erasedErrors returns the mean of each of fillErrors: for Fill, then for every window and K.
-func erasedErrors(t *testing.T, m *Model, neighbours neighbourFiller, held []*skeleton.Clip, limbs []int) (errors [2][]float64) {
+func erasedErrors(t *testing.T, m *Model, neighbours *neighbourFiller, held []*skeleton.Clip, limbs []int) (errors [2][]float64) {
 	for k := range errors {
 		errors[k] = make([]float64, 1+len(neighbourWindows)*len(neighbourCounts))
 	}
@@ -229,7 +232,11 @@ func erasedErrors(t *testing.T, m *Model, neighbours neighbourFiller, held []*sk
 		from, to := truth.Frames()/2-FrameRate, truth.Frames()/2+FrameRate
 		for _, limb := range limbs {
 			filled := mustFill(t, m, erased(t, truth, from, to, truth.Skeleton.Joints[limb].Name))
-			for i, made := range append([]*skeleton.Clip{filled.Clip}, neighbours.fill(truth, from, to, limb)...) {
+			fills := []*skeleton.Clip{filled.Clip}
+			if neighbours != nil {
+				fills = append(fills, neighbours.fill(truth, from, to, limb)...)
+			}
+			for i, made := range fills {
 				for k, e := range fillErrors(made, truth, from, to, limb) {
 					errors[k][i] += e / float64(len(held)*len(limbs))
 				}

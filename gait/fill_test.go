@@ -124,6 +124,9 @@ func TestFillRestoresAWalk(t *testing.T) {
 		"no legs":              {testrig.Without(brisk, "LeftUpLeg", "RightUpLeg"), 80, 100, []string{"LeftArm"}, "", 15},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && !slices.Contains([]string{"a leg", "a turn", "another rig"}, name) {
+				t.Skip("three cases are enough for -short")
+			}
 			t.Parallel()
 			filled := mustFill(t, twoWalkModel(t), erased(t, c.truth, c.from, c.to, c.joints...))
 			if c.style != "" && !slices.Equal(filled.Styles, []string{c.style}) {
@@ -187,6 +190,9 @@ func TestFillManyGapsAndStyles(t *testing.T) {
 }
 
 func TestFillWithAPlainModel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains a second model")
+	}
 	captures, err := twoWalks()
 	if err != nil {
 		t.Fatal(err)
@@ -224,6 +230,9 @@ func TestFillAGesture(t *testing.T) {
 }
 
 func TestFillScraps(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fills many clips")
+	}
 	m, walk := twoWalkModel(t), another(briskWalk, 2, 120).Clip()
 	mustFill(t, m, walk)
 	mustFill(t, m, erased(t, walk, 1, walk.Frames()))

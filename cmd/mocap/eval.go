@@ -162,11 +162,11 @@ func aligned(rows [][]string) string {
 	}
 	lines := make([]string, len(rows))
 	for k, row := range rows {
-		line := fmt.Sprintf("%-*s ", widths[0], row[0])
+		line := fmt.Appendf(nil, "%-*s ", widths[0], row[0])
 		for i, cell := range row[1:] {
-			line += fmt.Sprintf(" %*s", widths[i+1], cell)
+			line = fmt.Appendf(line, " %*s", widths[i+1], cell)
 		}
-		lines[k] = strings.TrimRight(line, " ")
+		lines[k] = strings.TrimRight(string(line), " ")
 	}
 	return strings.Join(lines, "\n")
 }
