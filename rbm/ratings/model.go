@@ -21,7 +21,7 @@ type Model struct {
 	number   [2]map[string]int32
 	machines [2]*machine
 	signals  [2]kernel.Matrix // cases × hidden: gain·(h − ½) after one mean-field pass
-	factors  *factors
+	factors  factors          // the posterior mean
 	curve    []modelfile.Point
 }
 
@@ -48,7 +48,7 @@ func newModel(about description) *Model {
 		m.machines[side] = newMachine(side, values, members, about.Settings.Hidden)
 		m.signals[side] = kernel.NewMatrix(members[side], about.Settings.Hidden)
 	}
-	m.factors = newFactors(members, about.Settings.Hidden)
+	m.factors = newFactors(members)
 	return m
 }
 
@@ -56,7 +56,7 @@ func newModel(about description) *Model {
 type Prediction struct {
 	RBM           float64 // the mean of the users' and the items' machines
 	Factorisation float64
-	Average       float64 // of those two, and the best guess
+	Average       float64 // of the two machines and the factorisation: the best guess
 	// Known is false if training saw no rating by the user, or none of the item.
 	// The prediction then rests on the biases of the other, or on the mean rating.
 	Known bool
@@ -74,7 +74,7 @@ func (m *Model) Predict(user, item string) Prediction {
 	for side, machine := range m.machines {
 		p.RBM += m.about.Scale.raw(machine.expect(m.signals[side], at)) / 2
 	}
-	p.Average = (p.RBM + p.Factorisation) / 2
+	p.Average = (2*p.RBM + p.Factorisation) / 3
 	return p
 }
 
@@ -148,8 +148,7 @@ func (m *Model) tensors() (ts modelfile.Tensors) {
 	for side, name := range sideNames {
 		ts = append(append(ts, m.machines[side].tensors()...),
 			tensor(name+"signal", m.signals[side]),
-			tensor(name+"factor_bias", m.factors.bias[side]),
-			tensor(name+"factors", m.factors.features[side]))
+			tensor(name+"factors", m.factors[side]))
 	}
 	return ts
 }

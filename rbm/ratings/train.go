@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
 
 	"example.com/mocap/internal/kernel"
 	"example.com/mocap/internal/modelfile"
@@ -14,7 +15,7 @@ import (
 
 // Settings are the choices of a training run. Each zero value has a default.
 type Settings struct {
-	Hidden int     `json:"hidden"` // hidden units, and the rank of the factorisation; default 100
+	Hidden int     `json:"hidden"` // hidden units; default 100
 	Epochs int     `json:"epochs"` // passes over the ratings; default 30, and more for a small set
 	Rate   float32 `json:"rate"`   // of the machines' optimiser, Adam; default 0.02
 	Seed   uint64  `json:"seed"`
@@ -27,13 +28,13 @@ const maxHidden = 4096
 const (
 	weightStream = iota
 	featureStream
-	descentStream
+	sweepStream
 )
 
 // Trainer fits a Model a step at a time.
 type Trainer struct {
 	model      *Model
-	entries    []entry
+	sampler    sampler
 	batches    int // in an epoch
 	objectives [2]*objective
 	trainers   [2]*rbm.Trainer
@@ -52,7 +53,7 @@ func NewTrainer(given []Rating, s Settings) (*Trainer, error) {
 	members := [2]int{len(names[users]), len(names[items])}
 	// An update touches every member's parameters, so a batch has more ratings than that.
 	batch := max(20_000, 2*(members[users]+members[items]))
-	t := &Trainer{entries: entries, batches: (len(entries) + batch - 1) / batch}
+	t := &Trainer{sampler: sampler{factors: newFactors(members), entries: entries}, batches: (len(entries) + batch - 1) / batch}
 	const fewestUpdates = 100
 	s.Hidden, s.Epochs, s.Rate = cmp.Or(s.Hidden, 100), cmp.Or(s.Epochs, max(30, fewestUpdates/t.batches)), cmp.Or(s.Rate, 0.02)
 
@@ -71,10 +72,11 @@ func NewTrainer(given []Rating, s Settings) (*Trainer, error) {
 		for k, n := range counts {
 			m.common.Data[k] = float32(math.Log((n + 1) / float64(len(entries))))
 		}
-		features := t.model.factors.features[side]
+		features := t.sampler.factors[side]
+		t.sampler.cases[side] = group(entries, side, members[side])
 		kernel.Gaussian(m.weights, m.weights, 0.05, t.random(weightStream, side))
-		kernel.Gaussian(features, features, 0.02, t.random(featureStream, side))
-		t.objectives[side] = &objective{machine: m, cases: group(entries, side, members[side]), gradient: newMachine(side, m.values, members, s.Hidden)}
+		kernel.Gaussian(features, features, 0.1, t.random(featureStream, side))
+		t.objectives[side] = &objective{machine: m, cases: t.sampler.cases[side], gradient: newMachine(side, m.values, members, s.Hidden)}
 	}
 	return t, t.begin()
 }
@@ -111,7 +113,7 @@ func (t *Trainer) Step() error {
 		if job < len(t.trainers) {
 			failures[job] = t.trainers[job].Run(1)
 		} else {
-			t.descend(done, total)
+			t.factorise(done, total)
 		}
 	})
 	if err := cmp.Or(failures[:]...); err != nil {
@@ -124,14 +126,14 @@ func (t *Trainer) Step() error {
 	return nil
 }
 
-// descend takes the factorisation's part of a step, on ratings drawn at random.
-// Its steps are cheap, so it makes several passes for each of the machines'.
-func (t *Trainer) descend(done, total int) {
-	const passes, fullRate = 3, 0.02
-	rate, random := fullRate*(1-float32(done)/float32(total)), t.random(descentStream, done)
-	for i := range passes * len(t.entries) / t.batches {
-		e := t.entries[random.Uint64(i)%uint64(len(t.entries))]
-		t.model.factors.learn(e, [2]int{len(t.objectives[users].cases[e.at[users]]), len(t.objectives[items].cases[e.at[items]])}, rate)
+// factorise takes the factorisation's part of a step. The model keeps the mean
+// of the samples after the first third, which only find their way.
+func (t *Trainer) factorise(done, total int) {
+	const sweepsInEpoch = 6
+	before := func(step int) int { return step * sweepsInEpoch / t.batches }
+	for sweep := before(done); sweep < before(done+1); sweep++ {
+		t.sampler.sweep(sweep < before(total)/8, rand.New(rand.NewPCG(t.random(sweepStream, sweep).Uint64(0), 0)))
+		t.model.factors.absorb(t.sampler.factors, max(1+sweep-before(total)/3, 1))
 	}
 }
 
@@ -157,9 +159,18 @@ func (t *Trainer) Finish() (*Model, error) {
 
 func trainerPrefix(side int) string { return "trainer." + sideNames[side] }
 
+// tensors returns views of the model and the latest sample of the factors.
+func (t *Trainer) tensors() modelfile.Tensors {
+	all := t.model.tensors()
+	for side, sample := range t.sampler.factors {
+		all = append(all, tensor("sample."+sideNames[side]+"factors", sample))
+	}
+	return all
+}
+
 // Checkpoint writes the state of training.
 func (t *Trainer) Checkpoint(w io.Writer) error {
-	f := modelfile.File{Kind: "ratings checkpoint", Curve: t.model.curve, Tensors: t.model.tensors()}
+	f := modelfile.File{Kind: "ratings checkpoint", Curve: t.model.curve, Tensors: t.tensors()}
 	for side, trainer := range t.trainers {
 		f.Tensors = append(f.Tensors, trainer.State().Prefixed(trainerPrefix(side))...)
 	}
@@ -174,7 +185,7 @@ func (t *Trainer) Restore(r io.Reader) error {
 		return err
 	}
 	t.model.curve = f.Curve
-	err = f.Tensors.CopyTo(t.model.tensors())
+	err = f.Tensors.CopyTo(t.tensors())
 	for side, trainer := range t.trainers {
 		err = errors.Join(err, trainer.Restore(f.Tensors.Under(trainerPrefix(side))))
 	}
