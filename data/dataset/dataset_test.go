@@ -43,6 +43,7 @@ var caseFiles = map[string]string{
 	"a,b\n1,\nNA,4\n":                       "[1 NaN NaN 4] 0x0 [a b] []",
 	"a,b,c\n1,2,3\n4,5\n":                   "f:3: this row has 2 cells and the first has 3",
 	"a,b\n1,2\n3,x\n":                       `f:3: column 2 holds "x"`,
+	"a,b\n1,#DIV/0!\n3,4\n":                 `f:2: column 2 holds "#DIV/0!"`,
 	"1,1e300\n":                             "too large",
 	"":                                      "no rows",
 	idxImages:                               "[1 2 3 4 5 6 7 255] 2x2 [] []",
@@ -131,6 +132,8 @@ var ratingFiles = map[string]string{
 	"ann,\"Up, Up\",5\n":                        "[{ann Up, Up 5}]",
 	"user,item,rating\nann,Up, 2,5\n":           "f:2: this row has 4 cells",
 	"user,item,rating\n1,7\n":                   "f:2: column 3 is empty",
+	"user,item,timestamp\n1,7,99\n":             "f:2: column 4 is empty",
+	"zoe\u0308,7,1\n":                           "[{zo\u00eb 7 1}]",
 	"user,item,rating\n":                        "no rows",
 }
 

@@ -35,6 +35,9 @@ var headings = [3][]string{
 	{"rating", "score", "stars", "bookrating"},
 }
 
+// otherHeadings are those of columns that can be none of the three.
+var otherHeadings = []string{"", "timestamp", "time", "date"}
+
 func splitRating(cell string) []string {
 	if fields := strings.Fields(cell); len(fields) > 1 && strings.ContainsAny(fields[0], "0123456789") && !strings.Contains(cell, "::") {
 		return fields
@@ -59,7 +62,7 @@ func ratingColumns(first table.Row) (columns [3]int, header bool) {
 	next := 0
 	for role := range columns {
 		for ; columns[role] < 0; next++ {
-			if !slices.Contains(columns[:], next) && (next >= len(first.Cells) || first.Cell(next) != "") {
+			if !slices.Contains(columns[:], next) && (next >= len(first.Cells) || !slices.Contains(otherHeadings, strings.ToLower(first.Cell(next)))) {
 				columns[role] = next
 			}
 		}

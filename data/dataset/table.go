@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"example.com/mocap/internal/kernel"
 	"example.com/mocap/internal/table"
 	"example.com/mocap/rbm/preset"
@@ -22,14 +24,14 @@ func isText(row table.Row, column int) bool {
 	return !missing(row.Cell(column)) && !row.IsNumber(column)
 }
 
-// label returns a cell as a class or an id. A whole number has one spelling, so
-// that 3.0 in one file is 3 in another.
+// label returns a cell as a class or an id. A whole number or an accent has one
+// spelling, so that 3.0 in one file is 3 in another.
 func label(row table.Row, column int) string {
 	cell := row.Cell(column)
 	if at := strings.IndexAny(cell, ".,"); at > 0 && strings.Trim(cell[at+1:], "0") == "" && len(cell)-at <= 3 && row.IsNumber(column) {
 		cell = cell[:at]
 	}
-	return strings.Clone(cell)
+	return strings.Clone(norm.NFC.String(cell))
 }
 
 // body yields a table's rows without the titles above it: first rows of one
@@ -69,6 +71,8 @@ type layout struct {
 	names  []string
 	label  int // or -1
 	width  int
+	// stray is the fault in the first case if the label, taken for its text, is a column of numbers.
+	stray error
 }
 
 // findLayout reads the first row, beside the second, which may be the same.
@@ -95,6 +99,7 @@ func findLayout(first, second table.Row, labelColumn string) (layout, error) {
 	case labelColumn == "":
 		if l.label < 0 && len(text) == 1 {
 			l.label = text[0]
+			_, l.stray = second.Float(l.label)
 		}
 	case l.header && first.Column(labelColumn) >= 0:
 		l.label = first.Column(labelColumn)
@@ -137,6 +142,7 @@ func tableCases(t *table.Table, name, labelColumn string) (d preset.Data, err er
 		return d, err
 	}
 	var values []float32
+	numericLabels := 0
 	for row, err := range body(t, splitNumbers) {
 		if err != nil {
 			return d, err
@@ -149,7 +155,13 @@ func tableCases(t *table.Table, name, labelColumn string) (d preset.Data, err er
 		}
 		if l.label >= 0 {
 			d.Labels = append(d.Labels, label(row, l.label))
+			if row.IsNumber(l.label) {
+				numericLabels++
+			}
 		}
+	}
+	if l.stray != nil && 2*numericLabels >= len(d.Labels) {
+		return d, l.stray
 	}
 	d.Cases, d.Columns = kernel.View(len(values)/len(l.values), len(l.values), values), l.names
 	return d, nil
@@ -164,7 +176,7 @@ func (l layout) appendCase(values []float32, row table.Row) ([]float32, error) {
 		if !missing(row.Cell(column)) {
 			var err error
 			if v, err = row.Float(column); err != nil {
-				return nil, err
+				return nil, fmt.Errorf("%w; a table holds numbers, and one column of labels at most", err)
 			}
 		}
 		if math.Abs(v) > math.MaxFloat32 {
