@@ -44,6 +44,7 @@ var caseFiles = map[string]string{
 	"a,b,c\n1,2,3\n4,5\n":                   "f:3: this row has 2 cells and the first has 3",
 	"a,b\n1,2\n3,x\n":                       `f:3: column 2 holds "x"`,
 	"a,b\n1,#DIV/0!\n3,4\n":                 `f:2: column 2 holds "#DIV/0!"`,
+	",0,1\n":                                "no rows",
 	"1,1e300\n":                             "too large",
 	"":                                      "no rows",
 	idxImages:                               "[1 2 3 4 5 6 7 255] 2x2 [] []",

@@ -160,6 +160,9 @@ func tableCases(t *table.Table, name, labelColumn string) (d preset.Data, err er
 			}
 		}
 	}
+	if values == nil {
+		return d, fmt.Errorf("%s has a header and no rows of numbers", name)
+	}
 	if l.stray != nil && 2*numericLabels >= len(d.Labels) {
 		return d, l.stray
 	}
