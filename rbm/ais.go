@@ -32,12 +32,35 @@ type Estimate struct{ Value, Low, High float64 }
 // AIS estimates the log of the partition function by annealing to m from a
 // machine with no weights and the mean of data. It errs low, and so flatters
 // the likelihood: see [Machine.ReverseAIS].
+//
+// Annealing can miss a deep mode far from the data. So chains from random states
+// look for one, and the estimate is never less than the mass of a state they find.
 func (m *Machine) AIS(ctx context.Context, data Matrix, a Annealing) (Estimate, error) {
 	logZ, err := m.anneal(ctx, data, a, false)
 	if err != nil {
 		return Estimate{}, err
 	}
-	return bootstrap(logZ, func(x []float64) float64 { return floats.LogSumExp(x) - math.Log(float64(len(x))) }), nil
+	e := bootstrap(logZ, func(x []float64) float64 { return floats.LogSumExp(x) - math.Log(float64(len(x))) })
+	least := m.deepestState(a.Seed)
+	return Estimate{max(e.Value, least), max(e.Low, least), max(e.High, least)}, nil
+}
+
+// deepestState returns a lower bound on log Z: the greatest log weight of a
+// hidden state that some short chains reach.
+func (m *Machine) deepestState(seed uint64) float64 {
+	if slices.ContainsFunc(m.Hidden, func(u Units) bool { return u.Kind == Gaussian }) {
+		return math.Inf(-1) // a density at a point bounds nothing
+	}
+	const chains, steps = 200, 100
+	c := m.NewChain(chains, NewRand(seed).Stream(2))
+	m.Visible.Sample(c.V, c.V, NewRand(seed).Stream(3))
+	m.Hidden.Sample(c.H, c.H, NewRand(seed).Stream(4))
+	noise := NewMatrix(chains/2, c.V.Cols) // half start from noise below, and half from noise above
+	kernel.Copy(noise, c.V.Slice(0, noise.Rows))
+	c.Down(true)
+	kernel.Copy(c.V.Slice(0, noise.Rows), noise)
+	c.Run(steps)
+	return slices.Max(m.hiddenLogWeights(c.Coupling, c.H))
 }
 
 // ReverseAIS estimates the log of the partition function by annealing away from

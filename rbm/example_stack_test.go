@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"slices"
 
 	"example.com/mocap/rbm"
 )
@@ -50,8 +51,26 @@ func ExampleMachine_AIS() {
 	// Output: true true
 }
 
+// Pseudo-likelihood needs no partition function, and rises as a machine learns.
+func ExampleMachine_PseudoLikelihood() {
+	c := rbm.Config{Visible: rbm.Layer{{Size: 9}}, Hidden: rbm.Layer{{Size: 4}}}
+	before := check(rbm.New(c, stripes, 1))
+	after := learn(c, stripes, rbm.Settings{Updates: 600, Steps: []int{1, 3, 5}, Optimiser: rbm.Momentum, Rate: 0.05, Decay: 1e-4})
+	fmt.Printf("%.0f %v\n", check(before.PseudoLikelihood(stripes)), check(after.PseudoLikelihood(stripes)) > -1)
+	// Output: -6 true
+}
+
+// Rectified linear units give features that are exactly zero when they are off.
+func ExampleStack_Features() {
+	m := learn(rbm.Config{Visible: rbm.Layer{{Kind: rbm.Gaussian, Size: 9}}, Hidden: rbm.Layer{{Kind: rbm.ReLU, Size: 8}}},
+		stripes, rbm.Settings{Updates: 500, Batch: 12, Sparsity: 0.2})
+	features := (&rbm.Stack{Machines: []*rbm.Machine{m}}).Features(stripes, 1)
+	fmt.Println(features.Cols, slices.Min(features.Data), slices.Max(features.Data) > 0)
+	// Output: 8 0 true
+}
+
 func ExampleWhitener() {
 	data := rbm.View(4, 2, []float32{13, 21, 11, 23, 9, 17, 7, 19})
-	fmt.Printf("%.1f\n", check(rbm.NewWhitener(data)).Whiten(data).Row(0)[0])
+	fmt.Printf("%.1f\n", check(rbm.NewWhitener(data, 0)).Whiten(data).Row(0)[0])
 	// Output: 1.4
 }

@@ -2,6 +2,7 @@ package rbm
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 
@@ -13,6 +14,9 @@ import (
 func (m *Machine) NewTrainer(data Matrix, s Settings) (*Trainer, error) {
 	if err := m.Visible.Check(data); err != nil {
 		return nil, err
+	}
+	if s.Discriminative > 0 && (m.Visible.labels() == 0 || m.Lateral != nil) {
+		return nil, errors.New("discriminative training needs a last softmax group of labels, and no lateral weights")
 	}
 	f := &fitting{m: m, data: data, settings: s, deviations: m.Deviations()}
 	for i := range data.Rows {
@@ -36,8 +40,10 @@ type fitting struct {
 	deviations []float32
 	dLogGain   Matrix
 
-	// The factors of the weights' gradient: the batch's own, or centred copies.
+	// The factors of the weights' gradient: the batch's own, or centred or weighted copies.
 	v0, vk, h0, hk Matrix
+	// For discrimination: each case with a drawn label, and its weighted hidden means.
+	rivalV, rivalH Matrix
 	// For centring: the mean of the data, and of its states.
 	dataMean, visibleMean Matrix
 	visiblePull           Matrix
@@ -59,16 +65,20 @@ func (f *fitting) Rules(b *Batch) []Rule {
 	f.v0, f.vk, f.h0, f.hk = b.V0, b.VK, b.H0, b.HK
 	if f.settings.Centre {
 		f.prepareCentring()
+	} else if f.settings.Discriminative > 0 {
+		f.h0 = NewMatrix(b.H0.Rows, b.H0.Cols)
+	}
+	terms := []Term{{X: f.v0, Y: f.h0}, {X: f.vk, Y: f.hk, Negative: true}}
+	if f.settings.Discriminative > 0 {
+		f.rivalV, f.rivalH = NewMatrix(b.V0.Rows, b.V0.Cols), NewMatrix(b.H0.Rows, b.H0.Cols)
+		terms = append(terms, Term{X: f.rivalV, Y: f.rivalH, Negative: true})
 	}
 	var thresholdRate float32 = 1
 	if f.learnsVariance {
 		thresholdRate = narrowThresholdRate
 	}
 	rules := []Rule{
-		{
-			Name: "weights", Values: m.Weights.Data, Weights: f.coupling.weights,
-			Terms: []Term{{X: f.v0, Y: f.h0}, {X: f.vk, Y: f.hk, Negative: true}},
-		},
+		{Name: "weights", Values: m.Weights.Data, Weights: f.coupling.weights, Terms: terms},
 		{Name: "visible.bias", Values: m.VisibleBias, NoDecay: true, Sum: b.DV},
 		{Name: "hidden.bias", Values: m.HiddenBias, Rate: thresholdRate, NoDecay: true, Sum: b.DH},
 	}
@@ -158,6 +168,7 @@ type fittingBlock struct {
 	f        *fitting
 	from, to int
 	chain    *Chain
+	random   Rand // for the labels of this update
 }
 
 func (f *fitting) Block(_ *Batch, from, to int) Block {
@@ -173,6 +184,7 @@ func (b *fittingBlock) rows(m Matrix) Matrix { return m.Slice(b.from, b.to) }
 func (b *fittingBlock) Load(r Rand) {
 	f := b.f
 	v := b.rows(f.batch.V0)
+	b.random = r.Stream(uint64(v.Cols))
 	for i := range v.Rows {
 		row := f.batch.Case(b.from + i)
 		f.m.encode(v.Slice(i, i+1), f.data.Slice(row, row+1), f.deviations)
@@ -205,6 +217,12 @@ func (b *fittingBlock) Contrast() {
 		kernel.Sub(b.rows(f.vk), b.rows(batch.VK), visible)
 		kernel.Sub(b.rows(f.h0), b.rows(batch.H0), hidden)
 		kernel.Sub(b.rows(f.hk), b.rows(batch.HK), hidden)
+	}
+	if f.settings.Discriminative > 0 {
+		if !f.settings.Centre {
+			kernel.Copy(b.rows(f.h0), b.rows(batch.H0))
+		}
+		b.discriminate()
 	}
 }
 

@@ -63,16 +63,22 @@ func (m *Machine) ExactLogZ() (float64, error) {
 			logs = m.FreeEnergy(states)
 			floats.Scale(-1, logs)
 		} else {
-			input := NewMatrix(states.Rows, m.Visible.Size())
-			d.Down(input, states)
-			for i := range states.Rows {
-				h := states.Row(i)
-				logs = append(logs, kernel.Dot(h, m.HiddenBias)+m.Hidden.LogBase(h)+m.Visible.LogPartition(input.Row(i)))
-			}
+			logs = m.hiddenLogWeights(d, states)
 		}
 		sums = append(sums, floats.LogSumExp(logs))
 	}
 	return floats.LogSumExp(sums), nil
+}
+
+// hiddenLogWeights returns the log of each hidden state's share of the partition function.
+func (m *Machine) hiddenLogWeights(c Coupling, states Matrix) (logs []float64) {
+	input := NewMatrix(states.Rows, m.Visible.Size())
+	c.Down(input, states)
+	for i := range states.Rows {
+		h := states.Row(i)
+		logs = append(logs, kernel.Dot(h, m.HiddenBias)+m.Hidden.LogBase(h)+m.Visible.LogPartition(input.Row(i)))
+	}
+	return logs
 }
 
 // choices returns how many values each variable of the run takes, zero if they

@@ -76,3 +76,15 @@ func TestWhatCannotBeMeasuredIsRefused(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAISFindsAModeThatAnnealingMisses(t *testing.T) {
+	// All off is the data's mode. All on is 80 nats deeper, behind a high wall.
+	m := orPanic(New(Config{Visible: Layer{{Size: 40}}, Hidden: Layer{{Size: 10}}}, Matrix{}, 1))
+	copy(m.Weights.Data, slices.Repeat([]float32{4}, 400))
+	copy(m.VisibleBias, slices.Repeat([]float32{-20}, 40))
+	copy(m.HiddenBias, slices.Repeat([]float32{-72}, 10))
+	got, want := orPanic(m.AIS(t.Context(), NewMatrix(2, 40), Annealing{Steps: 200})), orPanic(m.ExactLogZ())
+	if want < 79 || math.Abs(got.Value-want) > 0.1 {
+		t.Errorf("got %+v, want %v", got, want)
+	}
+}

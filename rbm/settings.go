@@ -122,6 +122,10 @@ type Settings struct {
 	// Binarise treats the data of binary units as probabilities, and draws a
 	// case afresh each time it is used.
 	Binarise bool `json:"binarise,omitempty"`
+	// Discriminative adds this times the gradient of the log probability of a
+	// case's label, given the rest of it. The label is a softmax group that ends
+	// the visible layer, and the machine has no lateral weights.
+	Discriminative float32 `json:"discriminative,omitempty"`
 	// LateralRate is the lateral weights' rate as a multiple of Rate. Zero means 0.1.
 	LateralRate float32 `json:"lateral_rate,omitempty"`
 }
@@ -145,7 +149,7 @@ func (s Settings) Validate() error {
 			return fmt.Errorf("the number of Gibbs steps must be from 1 to %d, not %d", maxSteps, k)
 		}
 	}
-	for _, x := range []float32{s.Rate, s.Decay, s.Sparsity, s.SparsityCost, s.LateralRate} {
+	for _, x := range []float32{s.Rate, s.Decay, s.Sparsity, s.SparsityCost, s.Discriminative, s.LateralRate} {
 		if !nonNegative(x) {
 			return fmt.Errorf("rates, decay and sparsity must be finite and not negative, but one is %v", x)
 		}

@@ -7,8 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.com/mocap/internal/kernel"
 )
 
@@ -112,19 +110,11 @@ func (s *Stack) Classify(data Matrix) Matrix {
 	p := NewMatrix(data.Rows, s.Labels)
 	top.chunks(withColumns(below, allMissing(data.Rows, s.Labels)), func(first int, _ Matrix, c *Chain) {
 		c.Coupling.Up(c.H, c.V)
-		input, logs := NewMatrix(1, c.H.Cols), make([]float64, s.Labels)
+		posterior, scratch := make([]float64, s.Labels), make([]float32, c.H.Cols)
 		for i := range c.H.Rows {
-			for label := range logs {
-				unit := below.Cols + label
-				kernel.Add(input, c.H.Slice(i, i+1), top.Weights.Slice(unit, unit+1))
-				logs[label] = float64(top.VisibleBias[unit]) + top.Hidden.LogPartition(input.Data)
-				if top.Lateral != nil {
-					logs[label] += kernel.Dot(top.LateralWeights.Row(unit), c.V.Row(i))
-				}
-			}
-			total := floats.LogSumExp(logs)
-			for label, v := range logs {
-				p.Row(first + i)[label] = float32(math.Exp(v - total))
+			top.labelPosterior(posterior, c.V.Row(i), c.H.Row(i), scratch)
+			for label, v := range posterior {
+				p.Row(first + i)[label] = float32(v)
 			}
 		}
 	})
@@ -143,6 +133,10 @@ type Sampling struct {
 	Means bool
 }
 
+// settlingDraws is how often a layer with sequential lateral updates is drawn
+// before it counts, since it starts from nothing and not, as in training, from data.
+const settlingDraws = 30
+
 // Sample runs the top machine's chain, and then goes down a layer at a time.
 // A layer with lateral weights settles before the next is drawn.
 func (s *Stack) Sample(ctx context.Context, o Sampling) (Matrix, error) {
@@ -158,6 +152,9 @@ func (s *Stack) Sample(ctx context.Context, o Sampling) (Matrix, error) {
 			c := m.NewChain(to-from, NewRand(o.Seed).Stream(uint64(depth)).From(from))
 			if depth < len(s.Machines)-1 {
 				c.H = above.Columns(0, c.H.Cols)
+				for i := 0; i < settlingDraws && m.Lateral != nil && m.Lateral.Sequential && ctx.Err() == nil; i++ {
+					c.Down(true)
+				}
 			} else {
 				if o.Labels.Rows > 0 {
 					c.Known = withColumns(allMissing(to-from, c.V.Cols-s.Labels), o.Labels.Slice(from, to))

@@ -53,7 +53,7 @@ func TestWhitening(t *testing.T) {
 		v := data.Row(i)
 		v[0], v[1], v[2] = 1000+10*v[0], 8*v[0]+v[1], v[1]+v[2]/2
 	}
-	w := orPanic(NewWhitener(data))
+	w := orPanic(NewWhitener(data, 0))
 	white, covariance := w.Whiten(data), NewMatrix(3, 3)
 	kernel.Gradient(covariance, Term{X: white, Y: white})
 	for i, want := range []float64{1, 0, 0, 0, 1, 0, 0, 0, 1} {
@@ -65,8 +65,17 @@ func TestWhitening(t *testing.T) {
 		t.Errorf("Restore is off by %v", d)
 	}
 	for _, bad := range [][]float32{{1, 2, 1, 2}, {1, absent, 3, 4}} {
-		if _, err := NewWhitener(View(2, 2, bad)); err == nil {
+		if _, err := NewWhitener(View(2, 2, bad), 0); err == nil {
 			t.Errorf("whitened %v", bad)
 		}
+	}
+}
+
+func TestFaintDirectionsAreNotRaised(t *testing.T) {
+	// The variances are 9 and 1, and become 9/(9+1) and 1/(1+1).
+	data := View(4, 2, []float32{3, 1, 3, -1, -3, 1, -3, -1})
+	got := orPanic(NewWhitener(data, 0.5)).Whiten(data).Row(0)
+	if !closeTo(float64(got[0]*got[0]), 0.9, 1e-5) || !closeTo(float64(got[1]*got[1]), 0.5, 1e-5) {
+		t.Errorf("got %v", got)
 	}
 }

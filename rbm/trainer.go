@@ -63,8 +63,8 @@ func NewTrainer(o Objective, s Settings) (*Trainer, error) {
 	}
 	t := &Trainer{settings: s, total: s.Total(o.Cases()), rand: NewRand(s.Seed)}
 	t.settings.Steps = slices.Clone(s.Steps)
-	if t.machine, _ = o.(*fitting); t.machine == nil && (s.Centre || s.Binarise) {
-		return nil, errors.New("this model cannot be centred or have its data binarised")
+	if t.machine, _ = o.(*fitting); t.machine == nil && (s.Centre || s.Binarise || s.Discriminative > 0) {
+		return nil, errors.New("this model cannot be centred, trained to discriminate or have its data binarised")
 	}
 	visible, hidden := o.Layers()
 	rows, nv, nh := s.batch(), visible.Size(), hidden.Size()

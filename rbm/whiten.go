@@ -22,8 +22,15 @@ type Whitener struct {
 
 // NewWhitener returns the whitener of data. Directions with under a millionth
 // of the greatest variance are not raised to variance 1, being mostly rounding.
-func NewWhitener(data Matrix) (*Whitener, error) {
+//
+// faint, from 0 to below 1, is the share of directions to treat as mostly noise.
+// The greatest variance among those is added to every variance, so that they end
+// with under ½ where the strong ones end near 1.
+func NewWhitener(data Matrix, faint float64) (*Whitener, error) {
 	n := data.Cols
+	if !(faint >= 0 && faint < 1) {
+		return nil, fmt.Errorf("the share of faint directions must be at least 0 and below 1, not %v", faint)
+	}
 	if n > maxWhitened {
 		return nil, fmt.Errorf("whitening takes up to %d columns, and the data has %d", maxWhitened, n)
 	}
@@ -50,10 +57,14 @@ func NewWhitener(data Matrix) (*Whitener, error) {
 		return nil, errors.New("whitening needs cases that differ from each other")
 	}
 	variances, axes := eigen.RawValues(), eigen.RawQ()
+	var noise float64
+	if count := int(faint * float64(n)); count > 0 {
+		noise = variances[count-1]
+	}
 	power := func(dst Matrix, exponent float64) {
 		scales := make([]float64, n)
 		for j, v := range variances {
-			scales[j] = math.Pow(max(v, 1e-6*variances[n-1]), exponent)
+			scales[j] = math.Pow(max(v+noise, 1e-6*variances[n-1]), exponent)
 		}
 		var scaled, product mat.Dense
 		scaled.Apply(func(_, j int, v float64) float64 { return v * scales[j] }, axes)
@@ -67,7 +78,7 @@ func NewWhitener(data Matrix) (*Whitener, error) {
 	return w, nil
 }
 
-// Whiten returns data with mean 0 and the identity as its covariance.
+// Whiten returns data with mean 0 and no correlation between directions.
 func (w *Whitener) Whiten(data Matrix) Matrix {
 	white, packed := NewMatrix(data.Rows, data.Cols), kernel.NewWeights(w.Forward, kernel.Float32, false)
 	centred := NewMatrix(chunkRows, data.Cols)

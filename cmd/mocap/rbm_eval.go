@@ -94,6 +94,7 @@ func scoreFields(s preset.Score) (fields []field) {
 	}
 	if r := s.Realism; r != nil {
 		add("contrast distance", "%.3f between samples and data (0 is alike, 1 is apart)", r.Distance)
+		add("structure distance", "%.3f", r.Structure)
 		add("kurtosis", "%.2f in samples, %.2f in data", r.SampleKurtosis, r.DataKurtosis)
 	}
 	add("reconstruction", "%.4g mean squared error", s.Reconstruction)

@@ -41,9 +41,12 @@ func changeRecipe(c *cli.Context, r *preset.Recipe) error {
 		} else if update != "" && update != "parallel" && update != "sequential" {
 			return fmt.Errorf("--lateral is none, parallel or sequential, not %q", update)
 		} else if update != "" && (i > 0 || len(r.Stack.Layers) == 1) {
-			l.Lateral = &rbm.Lateral{Sequential: update == "sequential"}
+			l.Lateral, l.Settings.Discriminative = &rbm.Lateral{Sequential: update == "sequential"}, 0
 		}
-		if err := changeSettings(c, &l.Settings); err != nil {
+	}
+	r.SuitUnits()
+	for i := range r.Stack.Layers {
+		if err := changeSettings(c, &r.Stack.Layers[i].Settings); err != nil {
 			return err
 		}
 	}
@@ -54,6 +57,8 @@ func changeVisible(c *cli.Context, r *preset.Recipe) error {
 	if c.IsSet("whiten") {
 		if r.Whiten = c.Bool("whiten"); r.Whiten && r.Stack.Visible[0].Kind != rbm.Gaussian {
 			r.Stack.Visible = rbm.Layer{{Kind: rbm.Gaussian}}
+		} else if !r.Whiten && !r.Background {
+			r.Stack.Visible[0].Deviation = 0 // the preset's is for whitened data
 		}
 	}
 	if c.IsSet("visible") {
@@ -96,8 +101,8 @@ func parseUnits(text string) (u rbm.Units, err error) {
 
 func changeSettings(c *cli.Context, s *rbm.Settings) error {
 	s.Seed = c.Uint64("seed")
-	if c.IsSet("epochs") {
-		s.Updates, s.Epochs = 0, c.Int("epochs")
+	if c.IsSet("epochs") || c.IsSet("updates") {
+		s.Updates, s.Epochs = c.Int("updates"), c.Int("epochs")
 	}
 	if c.IsSet("batch") {
 		s.Batch = c.Int("batch")
@@ -108,6 +113,9 @@ func changeSettings(c *cli.Context, s *rbm.Settings) error {
 		}
 	}
 	if c.IsSet("momentum") {
+		if s.Optimiser == rbm.Momentum && !c.IsSet("rate") {
+			s.Rate *= max(1-s.Momentum, 0) // which keeps the preset's pace
+		}
 		if s.Optimiser = rbm.Momentum; s.Momentum == 0 {
 			s.Momentum = -1 // as zero would mean the default
 		}
@@ -117,7 +125,7 @@ func changeSettings(c *cli.Context, s *rbm.Settings) error {
 			*value = c.Bool(name)
 		}
 	}
-	steps, err := countsFlag(c, "cd")
+	steps, err := countsFlag(c, "steps")
 	if steps != nil {
 		s.Steps = steps
 	}

@@ -58,13 +58,14 @@ func stackFlags() []cli.Flag {
 		&cli.StringFlag{Name: "visible", Usage: "the visible `UNITS`"},
 		&cli.StringFlag{Name: "units", Usage: "the hidden `UNITS`"},
 		&cli.BoolFlag{Name: "learn-variance", Usage: "learn the variance of each gaussian visible unit", DefaultText: own},
-		&cli.StringFlag{Name: "cd", Usage: "Gibbs `STEPS` in an update; 1,3,5,9 rises through the run"},
+		&cli.IntFlag{Name: "updates", Usage: "`N` updates of each layer, in place of --epochs", DefaultText: own},
+		&cli.StringFlag{Name: "steps", Usage: "`K` Gibbs steps in each update; 1,3,5,9 rises through the run"},
 		&cli.BoolFlag{Name: "persistent", Usage: "keep the chains between updates (PCD)", DefaultText: own},
 		&cli.BoolFlag{Name: "centre", Usage: "centre the units", DefaultText: own},
 		&cli.BoolFlag{Name: "whiten", Usage: "whiten the data, for gaussian units", DefaultText: own},
 		&cli.StringFlag{Name: "lateral", Usage: "`UPDATE` of lateral connections in each layer below the top: none, parallel or sequential"},
 		&cli.IntFlag{Name: "batch", Usage: "`N` cases in an update", DefaultText: own},
-		&cli.Float64Flag{Name: "momentum", Usage: "use plain momentum, keeping this `SHARE`, in place of Adam", DefaultText: "Adam"},
+		&cli.Float64Flag{Name: "momentum", Usage: "follow the plain gradient, not Adam, keeping this `SHARE` of the last step", DefaultText: own},
 		&cli.Float64Flag{Name: "decay", Usage: "the `STRENGTH` of weight decay", DefaultText: own},
 		&cli.Float64Flag{Name: "sparsity", Usage: "draw each hidden unit to this mean `ACTIVITY`", DefaultText: own},
 		&cli.IntFlag{Name: "patches", Value: trainPatches, Usage: "cut `N` patches, with the patches preset"},
@@ -81,7 +82,7 @@ func rbmTrain(c *cli.Context) error {
 	if !slices.Contains(presetNames, name) {
 		return usagef("there is no preset %q; choose from %s", name, strings.Join(presetNames, ", "))
 	}
-	for _, flag := range []string{"epochs", "rate", "batch", "patches", "patch-side"} {
+	for _, flag := range []string{"epochs", "updates", "rate", "batch", "patches", "patch-side"} {
 		if c.IsSet(flag) && !(c.Float64(flag) > 0) {
 			return usagef("--%s must be above 0", flag)
 		}

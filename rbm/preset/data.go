@@ -96,13 +96,24 @@ func (a about) scaled(d Data) (rbm.Matrix, error) {
 		for i := range cases.Rows {
 			belowBackground(cases.Row(i))
 		}
-		kernel.Scale(cases, 1/a.Depth, cases)
+	}
+	if a.Recipe.Log {
+		logLevels(cases)
 	}
 	return cases, nil
 }
 
-// belowBackground measures an image down from the peak of its histogram, and
-// calls all that is brighter zero.
+// shade is added to a grey level before its logarithm is taken, so that black has one.
+const shade = 10
+
+func logLevels(cases rbm.Matrix) {
+	for i, v := range cases.Data {
+		cases.Data[i] = float32(math.Log(float64(max(v+shade, 0.1))))
+	}
+}
+
+// belowBackground measures an image down from the peak of its histogram, calls
+// all that is brighter zero, and scales the rest to a root mean square of 1.
 func belowBackground(image []float32) {
 	var counts [white + 3]int
 	for _, v := range image {
@@ -113,9 +124,14 @@ func belowBackground(image []float32) {
 		}
 	}
 	peak := float32(slices.Index(counts[:], slices.Max(counts[:])) - 1)
+	squares := float32(1) // so that a blank image stays blank
 	for j, v := range image {
-		image[j] = max(peak-v, 0)
+		if image[j] = max(peak-v, 0); image[j] > 0 {
+			squares += image[j] * image[j] / float32(len(image))
+		}
 	}
+	row := rbm.View(1, len(image), image)
+	kernel.Scale(row, float32(1/math.Sqrt(float64(squares))), row)
 }
 
 // prepare returns d's cases as the bottom machine takes them.
@@ -133,14 +149,18 @@ func (m *Model) prepare(d Data) (rbm.Matrix, error) {
 	return cases, m.about.Recipe.Stack.Visible.Check(cases)
 }
 
-// restore reverses prepare, with a white background.
+// restore reverses prepare, but for an image's own background and contrast.
 func (m *Model) restore(cases rbm.Matrix) rbm.Matrix {
+	const typicalDepth = 40 // grey levels below white, for a state of 1
 	if m.whitener != nil {
 		cases = m.whitener.Restore(cases)
 	}
 	switch {
 	case m.about.Recipe.Background:
-		kernel.AddScaled(cases, kernel.Repeat(slices.Repeat([]float32{white}, cases.Cols), cases.Rows), -m.about.Depth, cases)
+		kernel.AddScaled(cases, kernel.Repeat(slices.Repeat([]float32{white}, cases.Cols), cases.Rows), -typicalDepth, cases)
+	case m.about.Recipe.Log:
+		kernel.Exp(cases, cases)
+		kernel.Sub(cases, cases, kernel.Repeat(slices.Repeat([]float32{shade}, cases.Cols), cases.Rows))
 	case m.about.Levels:
 		kernel.Scale(cases, white, cases)
 	}

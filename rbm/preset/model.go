@@ -32,8 +32,6 @@ type about struct {
 	Classes []string `json:"classes,omitempty"`
 	// Levels says that grey levels up to 255 become probabilities.
 	Levels bool `json:"levels,omitempty"`
-	// Depth is how many grey levels below the background make a state of 1.
-	Depth float32 `json:"depth,omitempty"`
 }
 
 // Recipe returns how the model was trained, with every size filled in. Do not change it.

@@ -14,6 +14,9 @@ import (
 func (m *Model) Picture(cases rbm.Matrix, across int) *image.Gray {
 	shown := rbm.NewMatrix(cases.Rows, cases.Cols)
 	kernel.Copy(shown, cases)
+	if m.about.Recipe.Log {
+		logLevels(shown)
+	}
 	low, high := bounds(shown)
 	if m.whitener != nil {
 		for row := range slices.Chunk(shown.Data, shown.Cols) {

@@ -63,7 +63,7 @@ func TestEachPresetLearnsResumesAndReloads(t *testing.T) {
 		// Independent pixels give −9.0.
 		{small("binary", train, 12), func(s Score) bool { return s.Method == "exact" && s.Binarised && s.Value > -6 }},
 		{small("dbn", train, 24, 24), func(s Score) bool { return s.Rate == 0 }},
-		{small("relu", train, 24, 24), func(s Score) bool { return s.ByLayer[0] > 0.2 && s.ByLayer[1] == 0 && s.Rate == 0 }},
+		{small("relu", train, 64, 24), func(s Score) bool { return s.ByLayer[0] > 0.2 && s.ByLayer[1] == 0 && s.Rate == 0 }},
 		{small("patches", train, 16, 8), func(s Score) bool { return s.Distance < 1 && s.Reconstruction < 0.8 }},
 	} {
 		first := must(NewTrainer(train, c.recipe))
@@ -85,6 +85,22 @@ func TestEachPresetLearnsResumesAndReloads(t *testing.T) {
 		if !reflect.DeepEqual(must(loaded.Score(t.Context(), test, rbm.Annealing{})), score) {
 			t.Errorf("%s: the saved model scores otherwise", c.recipe.Name)
 		}
+	}
+}
+
+func TestDefaultsSuitSmallDataAndOtherUnits(t *testing.T) {
+	// Chains cannot cross between these two cases, which each have probability ½.
+	two := Data{Cases: rbm.View(2, 6, []float32{1, 1, 1, 0, 0, 0, 0, 0, 0, 1, 1, 1})}
+	r := must(Named("binary", two))
+	r.Resize(16)
+	if s := must(must(must(NewTrainer(two, r)).Finish()).Score(t.Context(), two, rbm.Annealing{})); s.Value < -0.8 {
+		t.Errorf("the log-likelihood is %v, and the best is −0.69", s.Value)
+	}
+	d := bars(100, 1)
+	r.Stack.Visible[0].Kind, r.Stack.Layers[0].Hidden[0].Kind = rbm.Gaussian, rbm.ReLU
+	r.SuitUnits()
+	if _, err := must(NewTrainer(d, r)).Finish(); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -23,7 +23,7 @@ func (r regression) probabilities(x rbm.Matrix) rbm.Matrix {
 }
 
 // fitRegression minimises the cross-entropy with the rows of labels that are
-// known, plus half the squared weights. The inputs are first centred and scaled
+// known, plus a penalty on the squared weights. The inputs are first centred and scaled
 // together to variance 1, so that their units do not matter.
 func fitRegression(x, labels rbm.Matrix) regression {
 	n, mean := x.Cols, make([]float32, x.Cols)
@@ -34,6 +34,7 @@ func fitRegression(x, labels rbm.Matrix) regression {
 	kernel.Scale(standard, scale, standard)
 
 	r, slope := regression{rbm.NewMatrix(n+1, labels.Cols)}, rbm.NewMatrix(n+1, labels.Cols)
+	penalty := max(float32(n)/10, 1) // so that many inputs may move a logit no further than ten may
 	loss := func(w []float64) (sum float64) {
 		for i, v := range w {
 			r.weights.Data[i] = float32(v)
@@ -49,10 +50,10 @@ func fitRegression(x, labels rbm.Matrix) regression {
 		}
 		weights := r.weights.Slice(0, n)
 		kernel.Gradient(slope.Slice(0, n), kernel.Term{X: standard, Y: miss})
-		kernel.Add(slope.Slice(0, n), slope.Slice(0, n), weights)
+		kernel.AddScaled(slope.Slice(0, n), slope.Slice(0, n), penalty, weights)
 		clear(slope.Row(n))
 		kernel.AddColumnSums(slope.Row(n), 1, miss)
-		return sum + kernel.Dot(r.weights.Data[:n*labels.Cols], r.weights.Data[:n*labels.Cols])/2
+		return sum + float64(penalty)*kernel.Dot(r.weights.Data[:n*labels.Cols], r.weights.Data[:n*labels.Cols])/2
 	}
 	// L-BFGS asks for the gradient only where it has just asked for the loss. Its
 	// one error here is a line search that has run out of float32's precision,

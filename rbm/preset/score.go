@@ -51,6 +51,9 @@ type Realism struct {
 	// Distance is the Kolmogorov–Smirnov distance, from 0 to 1, between the
 	// contrasts of samples and of cases: the root mean square of each one's values.
 	Distance float64 `json:"contrast_distance"`
+	// Structure is that distance between their own kurtoses, which are high when
+	// a case's contrast lies in a few places, as at an edge, and low in noise.
+	Structure float64 `json:"structure_distance"`
 	// The excess kurtosis of the values, which is 0 for Gaussian noise.
 	DataKurtosis   float64 `json:"kurtosis_data"`
 	SampleKurtosis float64 `json:"kurtosis_samples"`
@@ -167,28 +170,40 @@ func half(a rbm.Annealing, which int) rbm.Annealing {
 
 func (m *Model) realism(ctx context.Context, cases rbm.Matrix, seed uint64) (*Realism, error) {
 	const mostCases = 20_000
-	samples, err := m.stack.Sample(ctx, rbm.Sampling{Count: 1000, Steps: 200, Seed: seed})
+	samples, err := m.stack.Sample(ctx, rbm.Sampling{Count: 2000, Steps: 200, Seed: seed})
 	if err != nil {
 		return nil, err
 	}
-	r := &Realism{}
-	var given, drawn []float64
-	given, r.DataKurtosis = contrasts(cases.Slice(0, min(cases.Rows, mostCases)))
-	drawn, r.SampleKurtosis = contrasts(samples)
-	r.Distance = stat.KolmogorovSmirnov(given, nil, drawn, nil)
-	return r, nil
+	given, drawn := measure(cases.Slice(0, min(cases.Rows, mostCases))), measure(samples)
+	return &Realism{
+		Distance:     stat.KolmogorovSmirnov(given.contrasts, nil, drawn.contrasts, nil),
+		Structure:    stat.KolmogorovSmirnov(given.kurtoses, nil, drawn.kurtoses, nil),
+		DataKurtosis: given.kurtosis, SampleKurtosis: drawn.kurtosis,
+	}, nil
 }
 
-// contrasts returns those of the cases, in order, and the excess kurtosis of all their values about zero.
-func contrasts(cases rbm.Matrix) (sorted []float64, kurtosis float64) {
-	var second, fourth float64
+// moments describes whitened cases, about zero.
+type moments struct {
+	contrasts, kurtoses []float64 // of each case, sorted
+	kurtosis            float64   // of all the values together
+}
+
+func measure(cases rbm.Matrix) (m moments) {
+	excess := func(second, fourth float64) float64 {
+		return fourth/max(second*second, math.SmallestNonzeroFloat32) - 3
+	}
+	var allSecond, allFourth float64
 	for i := range cases.Rows {
+		var second, fourth float64
 		for _, v := range cases.Row(i) {
 			square := float64(v) * float64(v)
-			second, fourth = second+square, fourth+square*square
+			second, fourth = second+square/float64(cases.Cols), fourth+square*square/float64(cases.Cols)
 		}
-		sorted = append(sorted, math.Sqrt(kernel.Dot(cases.Row(i), cases.Row(i))/float64(cases.Cols)))
+		m.contrasts, m.kurtoses = append(m.contrasts, math.Sqrt(second)), append(m.kurtoses, excess(second, fourth))
+		allSecond, allFourth = allSecond+second/float64(cases.Rows), allFourth+fourth/float64(cases.Rows)
 	}
-	slices.Sort(sorted)
-	return sorted, float64(cases.Rows*cases.Cols)*fourth/max(second*second, math.SmallestNonzeroFloat32) - 3
+	slices.Sort(m.contrasts)
+	slices.Sort(m.kurtoses)
+	m.kurtosis = excess(allSecond, allFourth)
+	return m
 }

@@ -1,7 +1,6 @@
 package preset
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -41,24 +40,14 @@ func NewTrainer(d Data, r Recipe) (*Trainer, error) {
 	if t.cases, err = a.scaled(d); err != nil {
 		return nil, err
 	}
-	if r.Background {
-		t.model.about.Depth = cmp.Or(typicalDepth(t.cases), 1)
-		t.cases, _ = t.model.about.scaled(d) // which has just succeeded
-	}
 	if r.Whiten {
-		if t.model.whitener, err = rbm.NewWhitener(t.cases); err != nil {
+		if t.model.whitener, err = rbm.NewWhitener(t.cases, r.Faint); err != nil {
 			return nil, err
 		}
 		t.cases = t.model.whitener.Whiten(t.cases)
 	}
 	t.greedy, err = rbm.NewStackTrainer(a.Recipe.Stack, t.cases, t.labels)
 	return t, err
-}
-
-// typicalDepth returns the root mean square of the values that are present.
-func typicalDepth(cases rbm.Matrix) float32 {
-	x := zeroed(cases).Data
-	return float32(math.Sqrt(kernel.Dot(x, x) / float64(len(x))))
 }
 
 // zeroed returns cases, or a copy with zero for each missing value.
@@ -84,7 +73,7 @@ func overlay(dst, src rbm.Matrix) {
 
 // describe completes the recipe from the data.
 func describe(d Data, r Recipe) (about, error) {
-	a := about{Recipe: r, Cases: d.Cases.Rows, Width: d.Width, Height: d.Height, Columns: d.Columns, Depth: 1}
+	a := about{Recipe: r, Cases: d.Cases.Rows, Width: d.Width, Height: d.Height, Columns: d.Columns}
 	stack := &a.Recipe.Stack
 	stack.Visible = slices.Clone(stack.Visible)
 	if rest := slices.IndexFunc(stack.Visible, func(u rbm.Units) bool { return u.Size == 0 }); rest >= 0 {
@@ -100,8 +89,7 @@ func describe(d Data, r Recipe) (about, error) {
 		}
 		below = l.Hidden.Size()
 	}
-	allBinary := !slices.ContainsFunc(stack.Visible, func(u rbm.Units) bool { return u.Kind != rbm.Binary })
-	a.Levels = allBinary && !r.Background && d.pixels()
+	a.Levels = allBinary(stack.Visible) && !r.Background && !r.Log && d.pixels()
 
 	if r.Classifier != None {
 		a.Classes = classes(d.Labels)

@@ -62,6 +62,9 @@ func (m *Model) reconstruct(cases rbm.Matrix) rbm.Matrix {
 
 // Complete returns d's cases with each missing value replaced by its expectation.
 func (m *Model) Complete(d Data) (rbm.Matrix, error) {
+	if m.about.Recipe.Background {
+		return rbm.Matrix{}, errors.New("the model ignores each image's brightness and contrast, so it cannot fill in pixels")
+	}
 	cases, err := m.prepare(d)
 	if err != nil {
 		return cases, err
