@@ -115,7 +115,7 @@ func (r *retargeter) aimFoot(side int) skeleton.Vec {
 	ankle := r3.Sub(toe, t.foot(t.world, side))
 
 	apart := r3.Sub(ankle, f.ankle)
-	odds := math.Pow(min(f.toeMoved, other.toeMoved, other.ankleMoved)/(f.ankleMoved+still*t.leg), 4)
+	odds := math.Pow(min(f.toeMoved, other.toeMoved, other.ankleMoved)/(f.ankleMoved+still*t.leg), 16)
 	onHeel := odds / (1 + odds)
 	change := r3.Add(r3.Scale(onHeel, r3.Sub(apart, f.apart)), r3.Scale(1-onHeel, r3.Sub(heading.Rotate(f.offset), f.aside)))
 	fade := math.Exp(-min(f.ankleMoved, f.toeMoved) / (forget * t.leg))
