@@ -21,6 +21,8 @@ type SaveOptions struct {
 	Body *skeleton.Body
 	// Codec defines the features in an .npy file. By default one is fitted to the motion.
 	Codec *Codec
+	// Verbatim has [Save] keep angles that jump between frames, which in a .bvh file it would mend.
+	Verbatim bool
 }
 
 // body returns the body of a stream. To detect it, it reads the stream and
@@ -59,7 +61,11 @@ func checkFormat(path string) error {
 //	.npy  features, as float32, frames by [Codec.Names]
 func Save(path string, clip *skeleton.Clip, options SaveOptions) error {
 	if extension(path) == ".bvh" {
-		return writeFile(path, func(w io.Writer) error { return bvh.Encode(w, clip) })
+		encode := bvh.Encode
+		if options.Verbatim {
+			encode = bvh.EncodeVerbatim
+		}
+		return writeFile(path, func(w io.Writer) error { return encode(w, clip) })
 	}
 	return SaveStream(path, clip.Stream(), options)
 }

@@ -71,7 +71,7 @@ func fill(c *cli.Context) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", in, err)
 	}
-	if err := mocap.Save(out, filled.Clip, mocap.SaveOptions{Body: &body}); err != nil {
+	if err := mocap.Save(out, filled.Clip, mocap.SaveOptions{Body: &body, Verbatim: true}); err != nil {
 		return err
 	}
 	reportFill(c, in, out, mocap.Gaps(clip), filled)

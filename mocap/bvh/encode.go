@@ -20,6 +20,11 @@ func Encode(w io.Writer, clip *skeleton.Clip) error {
 	return encode(w, clip.Stream(), func(frame int) []float64 { return curves.follow(clip.Row(frame)) })
 }
 
+// EncodeVerbatim is [Encode] with no exception: angles that jump stay as they are.
+func EncodeVerbatim(w io.Writer, clip *skeleton.Clip) error {
+	return encode(w, clip.Stream(), clip.Row)
+}
+
 // EncodeStream writes stream in constant memory, with continuous angles, to six
 // decimal places. A skeleton in large units, such as metres, gets more for its
 // positions.
