@@ -41,3 +41,8 @@ for workload in rbm crbm fcrbm generate; do
 		printf "| %s, %s | %d | %d | %d | %d | %.1f× |\n", $1, $6, $2, $3, $4, $5, $5 / best
 	}'
 done
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+own=$(go test -run '^$' -bench Read -benchtime "${seconds}s" . -bvh "$work/long.bvh" | awk '/^BenchmarkRead/ { print $(NF-1) }')
+echo "$("$jax/bin/python" read.py "$work/long.bvh") $own" | awk '{ printf "| reading BVH, MB/s | %d | | | %d | %.1f× |\n", $1, $2, $2 / $1 }'

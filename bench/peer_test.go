@@ -15,7 +15,7 @@ var (
 	plain    = crbm.Config{Visible: 60, Hidden: []int{1200}, Order: 12}
 	factored = crbm.Config{Visible: 60, Hidden: []int{600}, Order: 12, Factors: 200, Labels: 10}
 	// walks is about the size of the model that "mocap train" makes.
-	walks = crbm.Config{Visible: 64, Hidden: []int{200}, Order: 10, Factors: 128, Labels: 10, Controls: 4}
+	walks = crbm.Config{Visible: 66, Hidden: []int{600}, Order: 5, Factors: 128, Labels: 10, Controls: 5}
 )
 
 func BenchmarkPeer(b *testing.B) {
