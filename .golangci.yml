@@ -75,6 +75,24 @@ linters:
           list-mode: lax
           deny: [{pkg: example.com/mocap, desc: imports run one way}]
           allow: [example.com/mocap/skeleton, example.com/mocap/internal]
+        internal:
+          files: ["${base-path}/internal/**", "!${base-path}/internal/testrig/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: example.com/mocap, desc: imports run one way}]
+          allow: [example.com/mocap/internal]
+        testrig:
+          files: ["${base-path}/internal/testrig/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: example.com/mocap, desc: imports run one way}]
+          allow: [example.com/mocap/skeleton]
+        tests-only:
+          files: ["$all", "!$test", "!${base-path}/render/internal/scenetest/**"]
+          deny:
+            - {pkg: example.com/mocap/internal/testrig, desc: it is for tests}
+            - {pkg: example.com/mocap/internal/realdata, desc: it is for tests}
+        window:
+          files: ["$all", "!${base-path}/render/viewer/**"]
+          deny: [{pkg: github.com/g3n, desc: only the window needs cgo}]
         kernel:
           files: ["${base-path}/internal/kernel/**", "!$test"]
           list-mode: lax

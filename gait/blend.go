@@ -13,9 +13,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// transitionFrames is how long a change of style takes.
-const transitionFrames = 1.25 * FrameRate
-
 // A Blend has a weight for each of a model's styles, in order. Only their
 // proportions matter.
 type Blend []float64
@@ -55,7 +52,7 @@ func (m *Model) Blend(spec string) (Blend, error) {
 	if !blend.usable() {
 		return nil, fmt.Errorf("style %q has no weight above 0", spec)
 	}
-	floats.Scale(1/floats.Sum(blend), blend)
+	blend.normaliseTo(blend)
 	return blend, nil
 }
 
@@ -84,7 +81,8 @@ func (m *Model) find(name string) int {
 	if style := slices.Index(m.names, name); style >= 0 {
 		return style
 	}
-	alike := func(known string) bool { return strings.EqualFold(known, norm.NFC.String(strings.TrimSpace(name))) }
+	tidy := func(name string) string { return norm.NFC.String(strings.TrimSpace(name)) }
+	alike := func(known string) bool { return strings.EqualFold(tidy(known), tidy(name)) }
 	style := slices.IndexFunc(m.names, alike)
 	if slices.ContainsFunc(m.names[style+1:], alike) {
 		return -1
@@ -127,44 +125,10 @@ func (b Blend) usable() bool {
 	return sum > 0 && !math.IsInf(sum, 0) && floats.Min(b) >= 0
 }
 
-// A fade eases from one blend to another. Two filters in series let the target
-// change at any moment, as a slider's does, without a kink.
-type fade struct {
-	now, midway, target Blend
-	settled             bool
-}
-
-func newFade(styles int) fade {
-	return fade{now: make(Blend, styles), midway: make(Blend, styles), target: make(Blend, styles)}
-}
-
-// aim sets the target, unless the blend has no positive weight.
-func (f *fade) aim(blend Blend) {
-	if len(blend) != len(f.target) {
-		panic(fmt.Sprintf("gait: a blend of %d weights for %d styles", len(blend), len(f.target)))
-	}
-	if blend.usable() {
-		floats.ScaleTo(f.target, 1/floats.Sum(blend), blend)
-		f.settled = false
-	}
-}
-
-func (f *fade) jump() {
-	copy(f.now, f.target)
-	copy(f.midway, f.target)
-	f.settled = true
-}
-
-func (f *fade) step() {
-	if f.settled {
-		return
-	}
-	const rate = 5 / transitionFrames
-	for i, target := range f.target {
-		f.midway[i] += rate * (target - f.midway[i])
-		f.now[i] += rate * (f.midway[i] - f.now[i])
-	}
-	if floats.Distance(f.now, f.target, 1)+floats.Distance(f.midway, f.target, 1) < 1e-4 {
-		f.jump()
+// normaliseTo divides, since the reciprocal of a tiny sum is infinite.
+func (b Blend) normaliseTo(dst Blend) {
+	sum := floats.Sum(b)
+	for i, weight := range b {
+		dst[i] = weight / sum
 	}
 }

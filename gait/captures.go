@@ -97,7 +97,7 @@ func readCaptures(from *shelf, hints skeleton.Hints) (*Captures, error) {
 			return err
 		}
 		surveys[i] = &mocap.Survey{}
-		for _, part := range mocap.Stretches(clip) {
+		for _, part := range unbroken(clip, ref.body) {
 			surveys[i].Add(mocap.NewSurvey(part, ref.body))
 		}
 		frames.Add(int64(clip.Seconds() * FrameRate))
@@ -136,7 +136,7 @@ func (c *Captures) encode(clip *skeleton.Clip, style int) []*run {
 		offsets = min(4, max(1, int(mocap.Rate(clip.FrameTime)/FrameRate+0.5)))
 	}
 	var runs []*run
-	for _, part := range mocap.Stretches(clip) {
+	for _, part := range unbroken(clip, c.codec.Body) {
 		for i := range offsets {
 			start := int(float64(i) * mocap.Rate(clip.FrameTime) / FrameRate / float64(offsets))
 			if start >= part.Frames() {

@@ -59,8 +59,22 @@ func TestVersion1FilesOpenAndWalk(t *testing.T) {
 	}
 }
 
+func TestABodyThatDoesNotFitItsSkeletonIsRefused(t *testing.T) {
+	for name, spoil := range map[string]func(*skeleton.Body){
+		"a knee at the root": func(b *skeleton.Body) { b.Legs[0].Hip, b.Legs[0].Knee = 0, 0 },
+		"no stance":          func(b *skeleton.Body) { b.Stance = nil },
+	} {
+		m := must(Decode(bytes.NewReader(encoded(t, tiny()))))
+		spoil(&m.codec.Body)
+		if _, err := Decode(bytes.NewReader(encoded(t, m))); err == nil {
+			t.Errorf("%s: no error", name)
+		}
+	}
+}
+
 // FuzzMeta changes a model's description under a right checksum, which random
-// changes to the file would never get past.
+// changes to the file would never get past. Its input is long, so run it with
+// -fuzzminimizetime 1x, or all the time goes to shortening it.
 func FuzzMeta(f *testing.F) {
 	sound := must(modelfile.Load(filepath.Join("testdata", "v1", "factored.safetensors")))
 	f.Add([]byte(must(modelfile.Meta[json.RawMessage](sound, FileKind))))

@@ -146,22 +146,18 @@ func lacksAChannel(clip *skeleton.Clip) bool {
 }
 
 func checkFillable(clip *skeleton.Clip) error {
-	switch {
-	case !(clip.FrameTime > 0) || clip.Seconds()*FrameRate > maxFrames:
-		return fmt.Errorf("a frame time of %g s is not that of a take of up to a day; mend the file", clip.FrameTime)
-	case allUnknown(clip.Values):
+	if allUnknown(clip.Values) {
 		return errors.New("nothing of the clip is known, so there is nothing to go by")
 	}
-	return nil
+	return checkFrameTime(clip)
 }
 
 // passageRanges returns the gaps with their context, joined where they overlap.
 func passageRanges(clip *skeleton.Clip) [][2]int {
 	var ranges [][2]int
 	context, first := int(math.Ceil(min(contextSeconds/clip.FrameTime, float64(clip.Frames())))), 0
-	if parts := mocap.Stretches(clip.Slice(0, min(clip.Frames(), 12))); len(parts) > 0 && clip.Frames() > 1 &&
-		&parts[0].Values[0] == &clip.Row(1)[0] && !floats.HasNaN(clip.Row(0)) {
-		first = 1 // It starts with a T-pose.
+	if mocap.StartsWithPose(clip) && !floats.HasNaN(clip.Row(0)) {
+		first = 1
 	}
 	for from, to := range spans(clip.Frames(), func(frame int) bool { return floats.HasNaN(clip.Row(frame)) }) {
 		from, to = max(first, from-context), min(clip.Frames(), to+context)

@@ -64,7 +64,7 @@ func (m *Model) sourceFor(clip *skeleton.Clip, hints skeleton.Hints) (*source, e
 	rough := copyClip(clip)
 	joinChannels(rough, func(int, skeleton.Channel) bool { return true })
 	sound := soundFrames(clip, rough)
-	if checkLength(sound) == nil {
+	if checkLength(sound, mocap.Stretches(sound)) == nil {
 		rough = sound
 	}
 	body, err := skeleton.Detect(rough, hints)

@@ -29,6 +29,7 @@ type LoopOptions struct {
 	Speed   float64 // a multiple of the style's own; 0 means 1
 	Turn    float64 // degrees a second
 	Seconds float64 // rounded to whole strides; 0 means one, or 4 s if the style has no stride
+	FPS     float64 // 0 means [FrameRate]; the cycle stretches to a whole number of frames
 	InPlace bool    // take out the mean travel, leaving the sway
 	// Closed adds a last frame that repeats the first, one cycle further on, as
 	// glTF players expect. Without it, that frame is the next cycle's first.
@@ -42,6 +43,8 @@ func (m *Model) Loop(options LoopOptions) (skeleton.Stream, error) {
 	switch {
 	case !(options.Seconds >= 0 && options.Seconds <= MaxLoopSeconds):
 		return skeleton.Stream{}, fmt.Errorf("a loop lasts from 0 to %d s, not %v", MaxLoopSeconds, options.Seconds)
+	case !(options.FPS >= 0 && options.FPS <= 1e4):
+		return skeleton.Stream{}, fmt.Errorf("a loop has up to 10000 frames a second, not %v", options.FPS)
 	case options.InPlace && options.Turn != 0:
 		return skeleton.Stream{}, errors.New("a loop cannot both turn and stay in place")
 	}
@@ -77,7 +80,6 @@ func (m *Model) Loop(options LoopOptions) (skeleton.Stream, error) {
 	}
 	start := mocap.Place{}.Step(-yaw, -from.X, -from.Z)
 	restart(start)
-	play(settle)
 
 	moved := mocap.Place{}.Step(-yaw, to.X-from.X, to.Z-from.Z)
 	stride := mocap.Upright(m.Body).Inverse().Rotate(skeleton.Vec{X: moved.X, Z: moved.Z})
@@ -88,10 +90,30 @@ func (m *Model) Loop(options LoopOptions) (skeleton.Stream, error) {
 			m.codec.Move(local, r3.Scale(-done, stride))
 		}
 	}}
+	if fps := cmp.Or(options.FPS, FrameRate); fps == FrameRate {
+		play(settle)
+	} else {
+		play(settle - rows.Rows)
+		stream = resampleCycle(stream, fps)
+	}
 	if options.Closed {
 		stream.Frames++
 	}
 	return stream, nil
+}
+
+// resampleCycle returns the second round of a cycle that goes on past its
+// Frames. The rounds either side keep the filter whole across the seam.
+func resampleCycle(cycle skeleton.Stream, fps float64) skeleton.Stream {
+	seconds := float64(cycle.Frames) * cycle.FrameTime
+	frames := max(1, int(seconds*fps+0.5))
+	cycle.Frames = 3*cycle.Frames + 1
+	out, skipped := mocap.Resample(cycle, float64(frames)/seconds), cycle.Skeleton.Rest()
+	for range frames {
+		out.Next(skipped)
+	}
+	out.FrameTime, out.Frames = 1/fps, frames
+	return out
 }
 
 // calmest returns which of the next few frames has the least acceleration at

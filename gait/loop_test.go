@@ -14,7 +14,7 @@ import (
 func TestLoopSeamsAreOrdinarySteps(t *testing.T) {
 	var seams []float64
 	eachStyle(func(m *Model, name string, blend Blend) {
-		for _, options := range []LoopOptions{{}, {InPlace: true}, {Seconds: 5, Speed: 1.2}, {Turn: 30}} {
+		for _, options := range []LoopOptions{{}, {InPlace: true}, {Seconds: 5, Speed: 1.2}, {Turn: 30}, {FPS: 120, InPlace: true}, {FPS: 50}} {
 			options.Style, options.Seed, options.Closed = blend, *seedFlag, true
 			poses := worldPoses(must(m.Loop(options)))
 			n, hips := len(poses)-1, m.Body.Hips
@@ -65,7 +65,7 @@ func TestLoopsTravelAtTheSpeedAsked(t *testing.T) {
 }
 
 func TestImpossibleLoopsAreRefused(t *testing.T) {
-	for _, options := range []LoopOptions{{Seconds: -1}, {Seconds: math.NaN()}, {Seconds: MaxLoopSeconds + 1}, {InPlace: true, Turn: 5}} {
+	for _, options := range []LoopOptions{{Seconds: -1}, {Seconds: math.NaN()}, {Seconds: MaxLoopSeconds + 1}, {InPlace: true, Turn: 5}, {FPS: -1}} {
 		if _, err := tiny().Loop(options); err == nil {
 			t.Errorf("%+v: no error", options)
 		}

@@ -21,11 +21,16 @@ type Path struct {
 	closed bool
 }
 
+// pointSpacing, in body heights, is the least distance between a path's points.
+// The jitter and pauses of a recorded path would otherwise count as length.
+const pointSpacing = 0.1
+
 // NewPath returns the path through points, which are in the skeleton's own units
-// and axes. Their heights are ignored.
+// and axes. Their heights are ignored, and so is detail finer than a tenth of the
+// body's height.
 func (m *Model) NewPath(points []skeleton.Vec) (*Path, error) {
 	p, upright := &Path{}, mocap.Upright(m.Body)
-	for _, point := range points {
+	for i, point := range points {
 		point = upright.Rotate(point)
 		at, along := r2.Vec{X: point.X, Y: point.Z}, 0.0
 		if !(r2.Norm(at) < 1e7*m.Body.Height) {
@@ -33,19 +38,26 @@ func (m *Model) NewPath(points []skeleton.Vec) (*Path, error) {
 		}
 		if last := len(p.points) - 1; last >= 0 {
 			step := r2.Norm(r2.Sub(at, p.points[last]))
-			if step < 1e-6*m.Body.Height {
-				continue
+			if step < pointSpacing*m.Body.Height {
+				if i < len(points)-1 {
+					continue
+				}
+				if last > 0 { // The end takes the place of the point before it.
+					p.points, p.along, last = p.points[:last], p.along[:last], last-1
+				}
+				if step = r2.Norm(r2.Sub(at, p.points[last])); step == 0 {
+					continue
+				}
 			}
 			along = p.along[last] + step
 		}
 		p.points, p.along = append(p.points, at), append(p.along, along)
 	}
-	if len(p.points) < 2 {
+	if !slices.ContainsFunc(points, func(point skeleton.Vec) bool { return point != points[0] }) {
 		return nil, errors.New("a path needs at least two different points")
 	}
 	if p.Length() < m.Body.Height/2 {
-		return nil, fmt.Errorf("the path is %.3g units long, which is under a stride for a body %.3g units tall; give it in the skeleton's units, or say that it is in metres",
-			p.Length(), m.Body.Height)
+		return nil, fmt.Errorf("the path is shorter than a stride of a body %.3g units tall; give it in the skeleton's units, or say that it is in metres", m.Body.Height)
 	}
 	gap := r2.Norm(r2.Sub(p.points[0], p.points[len(p.points)-1]))
 	p.closed = len(p.points) > 2 && gap < 0.1*m.Body.Height

@@ -1,7 +1,6 @@
 package gait
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -25,7 +24,7 @@ type reference struct {
 func (s *shelf) reference(hints skeleton.Hints) (reference, error) {
 	found := make([]reference, len(s.takes))
 	detect := func(i int, clip *skeleton.Clip) error {
-		if err := checkLength(clip); err != nil {
+		if err := checkLength(clip, mocap.Stretches(clip)); err != nil {
 			return err
 		}
 		body, err := skeleton.Detect(clip, mocap.HintsFor(s.takes[i].Path, hints))
@@ -54,23 +53,29 @@ func (s *shelf) reference(hints skeleton.Hints) (reference, error) {
 
 // check says why a clip cannot be learnt beside the reference.
 func (r reference) check(clip *skeleton.Clip) error {
-	err := sameSkeleton(r.skeleton, clip.Skeleton, r.body)
-	if err != nil {
-		err = fmt.Errorf("its skeleton is not that of %v: %w; retarget it, or train it apart", r.take, err)
+	if err := sameSkeleton(r.skeleton, clip.Skeleton, r.body); err != nil {
+		return fmt.Errorf("its skeleton is not that of %v: %w; retarget it, or train it apart", r.take, err)
 	}
-	return cmp.Or(err, checkLength(clip))
+	return checkLength(clip, unbroken(clip, r.body))
 }
 
-func checkLength(clip *skeleton.Clip) error {
+func checkFrameTime(clip *skeleton.Clip) error {
+	if !(clip.FrameTime > 0) || clip.Seconds()*FrameRate > maxFrames {
+		return fmt.Errorf("a frame time of %g s is not that of a take of up to a day; mend the file", clip.FrameTime)
+	}
+	return nil
+}
+
+// checkLength says why none of a clip's unbroken parts can be learnt from.
+func checkLength(clip *skeleton.Clip, parts []*skeleton.Clip) error {
+	if err := checkFrameTime(clip); err != nil {
+		return err
+	}
 	longest := 0
-	for _, part := range mocap.Stretches(clip) {
+	for _, part := range parts {
 		longest = max(longest, part.Frames())
 	}
-	seconds := float64(max(0, longest-1)) / mocap.Rate(clip.FrameTime)
-	switch {
-	case !(clip.FrameTime > 0) || clip.Seconds()*FrameRate > maxFrames:
-		return fmt.Errorf("a frame time of %g s is not that of a take of up to a day; mend the file", clip.FrameTime)
-	case seconds < minFrames*FrameTime:
+	if seconds := float64(max(0, longest-1)) / mocap.Rate(clip.FrameTime); seconds < minFrames*FrameTime {
 		return fmt.Errorf("too short to learn from: it has %.2f s of unbroken motion, and %.1f s is the least; leave it out", seconds, minFrames*FrameTime)
 	}
 	return nil

@@ -1,8 +1,6 @@
 package gait
 
 import (
-	"math"
-
 	"example.com/mocap/internal/kernel"
 	"example.com/mocap/internal/series"
 	"example.com/mocap/mocap"
@@ -59,26 +57,6 @@ func newRun(m *mocap.Motion, style int) *run {
 	return r
 }
 
-// thinned returns the runs whole, or views of evenly spaced pieces of them that
-// come to about budget frames.
-func thinned(runs []*run, budget int) []*run {
-	const length = 30 * FrameRate
-	if frameCount(runs) <= budget {
-		return runs
-	}
-	var pieces []*run
-	for _, r := range runs {
-		for n, i := max(1, r.rows.Rows/length), 0; i < n; i++ {
-			piece, from, to := *r, i*r.rows.Rows/n, (i+1)*r.rows.Rows/n
-			if piece.rows, piece.guide = r.rows.Slice(from, to), r.guide[from:to]; r.phase != nil {
-				piece.phase = r.phase[from:to]
-			}
-			pieces = append(pieces, &piece)
-		}
-	}
-	return evenly(pieces, max(1, len(pieces)*budget/frameCount(runs)))
-}
-
 // guideOf smooths the heading about its overall trend, so that a steady turn
 // goes on to the ends.
 func guideOf(places []mocap.Place) []float64 {
@@ -92,53 +70,4 @@ func guideOf(places []mocap.Place) []float64 {
 		guide[t] += trend * float64(t)
 	}
 	return guide
-}
-
-// A beat is the state of the clock and the guide in one frame: what the network
-// is told besides the style.
-type beat struct {
-	phase, tempo, turn float64
-	clocked            bool
-}
-
-// beat returns frame t's beat for a style's cadence, which is 0 without a clock.
-func (r *run) beat(t int, cadence float64) beat {
-	extra := r.rows.Row(max(t, 1) - 1)[r.rows.Cols-extraColumns:]
-	b := beat{tempo: 1, turn: float64(extra[nextTurn])}
-	if cadence > 0 {
-		b.phase, b.tempo, b.clocked = r.phase[t], float64(extra[nextTempo])/cadence, true
-	}
-	return b
-}
-
-// The network's controls.
-const (
-	cosControl = iota // of the phase; both are 0 without a clock
-	sinControl
-	tempoControl
-	turnControl
-	mirrorControl // 1 in a mirror image, so that a limp stays on its own side
-	controlCount
-)
-
-// controls sets the network's controls.
-func (b beat) controls(dst []float32, mirrored bool) {
-	side := 1.0
-	if dst[mirrorControl] = 0; mirrored {
-		side, dst[mirrorControl] = -1, 1 // The other foot leads: half a cycle on.
-	}
-	var sin, cos float64
-	if b.clocked {
-		sin, cos = math.Sincos(b.phase)
-	}
-	dst[cosControl], dst[sinControl] = float32(side*cos), float32(side*sin)
-	dst[tempoControl], dst[turnControl] = float32(2*(b.tempo-1)), float32(side*b.turn*FrameRate)
-}
-
-// beatOf undoes [beat.controls], for a clocked frame that is not mirrored.
-func beatOf(controls []float32) beat {
-	return beat{
-		phase: math.Atan2(float64(controls[sinControl]), float64(controls[cosControl])), clocked: true,
-		tempo: 1 + float64(controls[tempoControl])/2, turn: float64(controls[turnControl]) / FrameRate,
-	}
 }

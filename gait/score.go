@@ -133,42 +133,6 @@ func (m *Model) sharedStyles(c *Captures) ([]sharedStyle, error) {
 	return shared, nil
 }
 
-// An excerpt is some of a run's frames.
-type excerpt struct {
-	*run
-	from, to int
-}
-
-// excerpts returns the runs whole, or evenly spaced pieces of them that come to
-// about budget frames.
-func excerpts(runs []*run, budget int) []excerpt {
-	const length = 5 * FrameRate
-	var whole, pieces []excerpt
-	for _, r := range runs {
-		whole = append(whole, excerpt{r, 0, r.rows.Rows})
-		for n, i := max(1, r.rows.Rows/length), 0; i < n; i++ {
-			pieces = append(pieces, excerpt{r, i * r.rows.Rows / n, (i + 1) * r.rows.Rows / n})
-		}
-	}
-	total := frameCount(runs)
-	if total <= budget {
-		return whole
-	}
-	return evenly(pieces, max(1, len(pieces)*budget/total))
-}
-
-// evenly returns at most n of items, evenly spaced.
-func evenly[T any](items []T, n int) []T {
-	if len(items) <= n {
-		return items
-	}
-	some := make([]T, n)
-	for i := range some {
-		some[i] = items[(2*i+1)*len(items)/(2*n)]
-	}
-	return some
-}
-
 // ratio is NaN where the captures give nothing to compare with.
 func ratio(made, captured, least float64) float64 {
 	if !(captured > least) || math.IsInf(captured, 0) {

@@ -3,6 +3,7 @@ package gait
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"example.com/mocap/crbm"
 	"example.com/mocap/rbm"
@@ -57,7 +58,18 @@ func (s Settings) filled() (Settings, error) {
 	}
 	s.Order, s.Updates = cmp.Or(s.Order, 5), cmp.Or(s.Updates, 8000)
 	s.Steps, s.Rate = cmp.Or(s.Steps, 1), cmp.Or(s.Rate, 0.006)
-	return s, cmp.Or(s.network(1, 1).Validate(), s.training().Validate())
+	return s, cmp.Or(
+		within("the size of a hidden layer", 8192, s.Hidden...), within("the number of factors", 4096, cmp.Or(s.Factors, 1)),
+		within("the order", 120, s.Order), within("the number of updates", 10_000_000, s.Updates), within("the number of Gibbs steps", 100, s.Steps),
+		s.network(1, 1).Validate(), s.training().Validate())
+}
+
+// within holds settings to limits that are far above real use.
+func within(name string, most int, values ...int) error {
+	if i := slices.IndexFunc(values, func(n int) bool { return n < 1 || n > most }); i >= 0 {
+		return fmt.Errorf("%s must be from 1 to %d, not %d", name, most, values[i])
+	}
+	return nil
 }
 
 // Validate reports the first setting that is out of range.

@@ -2,6 +2,7 @@ package gait
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -145,5 +146,20 @@ func TestAHairpinDoesNotTrapAWalker(t *testing.T) {
 	}
 	if end := worldPoses(w.Stream(1))[0][m.Body.Hips].Pos; groundStep(end, skeleton.Vec{X: 51, Z: -300}) > 20 {
 		t.Errorf("the walk ended at %v", end)
+	}
+}
+
+func TestARecordedPathWithJitterAndAPauseIsFollowed(t *testing.T) {
+	m, random := tiny(), rand.New(rand.NewPCG(1, 2))
+	var points []skeleton.Vec
+	for i := range 3000 {
+		along := float64(min(i, 1000)+max(0, i-2000)) / 2
+		points = append(points, skeleton.Vec{X: random.NormFloat64(), Z: along + random.NormFloat64()})
+	}
+	w := m.NewWalker(WalkOptions{})
+	w.Follow(must(m.NewPath(points)))
+	seconds := w.Finish(60)
+	if along, strayed := w.Followed(); seconds > 15 || math.Abs(along-1000) > 20 || strayed > 15 {
+		t.Errorf("a line of 1000 cm took %.0f cm and %.0f s, straying by %.0f cm", along, seconds, strayed)
 	}
 }

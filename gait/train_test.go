@@ -148,3 +148,28 @@ func TestMotionWithNoLegsOrNoTravelTrains(t *testing.T) {
 		})
 	}
 }
+
+func TestLeapsOfTheHipsAreNotLearnt(t *testing.T) {
+	for name, spoil := range map[string]func(*skeleton.Clip){
+		"takes joined":   func(c *skeleton.Clip) { c.Values = slices.Repeat(c.Values, 2) },
+		"a row of zeros": func(c *skeleton.Clip) { clear(c.Row(c.Frames() / 2)) },
+		"a wild value":   func(c *skeleton.Clip) { c.Row(c.Frames() / 2)[0] = 1e6 },
+	} {
+		clips := madeUp(nil)
+		spoil(clips[0].Clip)
+		m := must(Train(must(NewCaptures(clips, skeleton.Hints{})), tinySettings))
+		got, _ := m.Pace(m.Only(0))
+		if want, _ := tiny().Pace(m.Only(0)); math.Abs(got/want-1) > 0.03 {
+			t.Errorf("%s: the style's speed is %.1f, want %.1f", name, got, want)
+		}
+		checkWalks(t, m, tinyCaptures(), brokenScore, livelyScore, speedScore)
+	}
+}
+
+func TestHugeSettingsAreRefused(t *testing.T) {
+	for _, s := range []Settings{{Hidden: []int{600, 60000}}, {Factors: 60000}, {Order: 1000}, {Updates: 1e9}, {Steps: 1e5}} {
+		if s.Validate() == nil {
+			t.Errorf("%+v: no error", s)
+		}
+	}
+}

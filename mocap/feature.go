@@ -76,13 +76,16 @@ func (c *Codec) Check() error {
 	body := c.Body
 	ok := len(c.Mean) == joints && len(body.Sides) == joints && valid(0, body.Hips) && valid(-1, body.Head) &&
 		valid(0, body.Mirror...) && (body.Mirror == nil || len(body.Mirror) == joints) &&
-		body.Height > 0 && body.Metres > 0 && len(body.Legs)&^2 == 0 && len(body.Arms)&^2 == 0
+		body.Height > 0 && body.Metres > 0 && len(body.Legs)&^2 == 0 && len(body.Arms)&^2 == 0 &&
+		(!body.Biped || len(body.Legs) == 2 && len(body.Stance) == joints)
+	limb := func(base, middle, end int) bool {
+		return valid(0, base, middle, end) && base < middle && middle < end && c.Skeleton.Under(end, middle) && c.Skeleton.Under(middle, base)
+	}
 	for _, leg := range body.Legs {
-		ok = ok && valid(0, leg.Hip, leg.Knee, leg.Ankle) && valid(-1, leg.Toe) &&
-			c.Skeleton.Under(leg.Ankle, leg.Knee) && c.Skeleton.Under(leg.Knee, leg.Hip)
+		ok = ok && limb(leg.Hip, leg.Knee, leg.Ankle) && valid(-1, leg.Toe)
 	}
 	for _, arm := range body.Arms {
-		ok = ok && valid(0, arm.Shoulder, arm.Elbow, arm.Wrist)
+		ok = ok && limb(arm.Shoulder, arm.Elbow, arm.Wrist)
 	}
 	for _, axis := range c.Axes {
 		ok = ok && valid(0, axis.Joint)

@@ -21,7 +21,7 @@ func Stretches(clip *skeleton.Clip) []*skeleton.Clip {
 	clip = bridgeDropouts(clip)
 	var parts []*skeleton.Clip
 	start := 0
-	if startsWithPose(clip) {
+	if StartsWithPose(clip) {
 		start = 1
 	}
 	for frame := start; frame <= clip.Frames(); frame++ {
@@ -35,9 +35,9 @@ func Stretches(clip *skeleton.Clip) []*skeleton.Clip {
 	return parts
 }
 
-// startsWithPose reports whether the joints jump between the first two frames
-// by far more than they move between the next few.
-func startsWithPose(clip *skeleton.Clip) bool {
+// StartsWithPose reports whether the joints jump between the first two frames
+// by far more than they move between the next few, as they do after a T-pose.
+func StartsWithPose(clip *skeleton.Clip) bool {
 	var steps []float64
 	before, now := clip.Skeleton.Rest(), clip.Skeleton.Rest()
 	for frame := range min(clip.Frames(), 12) {

@@ -31,10 +31,10 @@ func run(ctx context.Context, app *cli.App, args []string) error {
 
 	flags, files, err := splitFlags(cmd, rest)
 	switch {
-	case slices.Contains(flags, "--help") || slices.Contains(flags, "-h"):
-		flags, files, err = []string{"--help"}, nil, nil
 	case cmd.Action == nil && len(files) > 0:
 		err = usagef("there is no command %q; the commands are %s", files[0], strings.Join(commandNames(cmd), ", "))
+	case slices.Contains(flags, "--help") || slices.Contains(flags, "-h"):
+		flags, files, err = []string{"--help"}, nil, nil
 	}
 	if err == nil {
 		err = app.RunContext(ctx, slices.Concat(path, flags, []string{"--"}, files))
@@ -64,43 +64,6 @@ func commandNames(cmd *cli.Command) []string {
 		names = append(names, sub.Name)
 	}
 	return names
-}
-
-// splitFlags parts flags and their values from file names, because urfave/cli
-// stops reading flags at the first file name. All that follows "--" is files.
-func splitFlags(cmd *cli.Command, words []string) (flags, files []string, err error) {
-	known := append(slices.Clone(cmd.Flags), cli.HelpFlag)
-	for i := 0; i < len(words); i++ {
-		word := words[i]
-		if word == "--" {
-			return flags, append(files, words[i+1:]...), nil
-		}
-		if len(word) < 2 || word[0] != '-' {
-			files = append(files, word)
-			continue
-		}
-		spelt, _, hasValue := strings.Cut(word, "=")
-		name := strings.TrimLeft(spelt, "-")
-		at := slices.IndexFunc(known, func(f cli.Flag) bool { return slices.Contains(f.Names(), name) })
-		if at < 0 {
-			return flags, files, unknownFlag(spelt, known)
-		}
-		flags = append(flags, word)
-		if f, ok := known[at].(cli.DocGenerationFlag); ok && f.TakesValue() && !hasValue {
-			if i++; i == len(words) {
-				return flags, nil, usagef("%s needs a value", spelt)
-			}
-			flags = append(flags, words[i])
-		}
-	}
-	return flags, files, nil
-}
-
-func unknownFlag(spelt string, known []cli.Flag) error {
-	if nearest := cli.SuggestFlag(known, strings.TrimLeft(spelt, "-"), false); nearest != "" {
-		return usagef("there is no flag %s; the nearest is %s", spelt, nearest)
-	}
-	return usagef("there is no flag %s", spelt)
 }
 
 // unlimited, as the most arguments, allows any number.

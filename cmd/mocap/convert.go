@@ -21,6 +21,7 @@ func convertCommand() *cli.Command {
 			examples("mocap convert 35_01.amc walk.bvh", "mocap convert walk.bvh part.csv --frames 120:480 --fps 30",
 				"mocap convert walk.c3d walk.glb --skeleton mine.bvh"),
 		Flags: append(bodyFlags(), markersFlag(),
+			outputFlag("name `OUT` with a flag, as other commands do"),
 			&cli.Float64Flag{Name: "fps", Usage: "resample to `N` frames a second", DefaultText: "as IN"},
 			&cli.StringFlag{Name: "frames", Usage: "keep IN's frames `A:B`, counted from 0, up to but not including B"},
 			&cli.StringFlag{Name: "features", Usage: "for .npy, use the features of `MODEL`, so that all clips share their columns"},
@@ -31,11 +32,15 @@ func convertCommand() *cli.Command {
 }
 
 func convert(c *cli.Context) error {
-	args, err := arguments(c, 2, 2)
+	files := 2
+	if c.IsSet("output") {
+		files = 1
+	}
+	args, err := arguments(c, files, files)
 	if err != nil {
 		return err
 	}
-	in, out := args[0], args[1]
+	in, out := args[0], append(args, c.String("output"))[1]
 	reader, err := newClipReader(c)
 	if err != nil {
 		return err
@@ -47,7 +52,7 @@ func convert(c *cli.Context) error {
 	if c.IsSet("features") && !hasExtension(out, ".npy") {
 		return usagef("--features is for an OUT that ends in .npy")
 	}
-	if err := mocap.CheckSave(out, in, c.String("skeleton"), c.String("markers")); err != nil {
+	if err := mocap.CheckSave(out, in, c.String("skeleton"), c.String("markers"), c.String("features")); err != nil {
 		return err
 	}
 	clip, body, err := reader.load(in)

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"gonum.org/v1/gonum/spatial/r3"
 
 	"example.com/mocap/gait"
 	"example.com/mocap/mocap"
@@ -56,6 +55,14 @@ func (s *specs) Set(value string) error {
 
 func (s *specs) String() string { return strings.Join(*s, " ") }
 
+// givenSpecs returns the values of --style.
+func givenSpecs(c *cli.Context) []string {
+	if given, ok := c.Generic("style").(*specs); ok {
+		return *given
+	}
+	return nil
+}
+
 // A generation is a call of generate, with its flags read and checked.
 type generation struct {
 	*cli.Context
@@ -71,10 +78,7 @@ func generate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	g, modelPath := generation{Context: c}, strings.Join(args, "")
-	if given, ok := c.Generic("style").(*specs); ok {
-		g.specs = *given
-	}
+	g, modelPath := generation{Context: c, specs: givenSpecs(c)}, strings.Join(args, "")
 	if err := checkGenerateFlags(c); err != nil {
 		return err
 	}
@@ -109,6 +113,8 @@ func checkGenerateFlags(c *cli.Context) error {
 	switch seconds := c.Float64("seconds"); {
 	case c.IsSet("seconds") && !(seconds > 0 && seconds <= maxSeconds):
 		return usagef("--seconds must be above 0 and at most %d", maxSeconds)
+	case c.Bool("loop") && seconds > gait.MaxLoopSeconds:
+		return usagef("--seconds must be at most %d for a loop", gait.MaxLoopSeconds)
 	case c.IsSet("speed") && !(c.Float64("speed") > 0):
 		return usagef("--speed must be above 0: it is a multiple of the style's own")
 	case math.IsNaN(c.Float64("turn")):
@@ -156,7 +162,11 @@ func (g generation) walk() error {
 	case g.IsSet("seconds"):
 		seconds = g.Float64("seconds")
 	case path != nil:
-		seconds = g.walker(cues, path).Finish(maxSeconds)
+		if seconds, err = g.pathSeconds(cues, path); err != nil {
+			return err
+		}
+	case last >= maxSeconds:
+		return usagef("the change of style at %g s is past the longest walk, of %d s", last, maxSeconds)
 	}
 	if last >= seconds {
 		warnf(g.Context, "the walk ends at %.3g s, before the change of style at %g s; raise --seconds", seconds, last)
@@ -178,9 +188,8 @@ func (g generation) walk() error {
 	if err := g.save(stream); err != nil {
 		return err
 	}
-	if _, strayed := w.Followed(); path != nil && strayed > 0.25*g.model.Body.Height {
-		warnf(g.Context, "the path bends more tightly than the limit of %d degrees a second allows; the walk strayed by up to %.2f m",
-			gait.MaxTurn, strayed*g.model.Body.Metres)
+	if path != nil {
+		g.reportPath(path, w)
 	}
 	return nil
 }
@@ -191,33 +200,6 @@ func (g generation) save(stream skeleton.Stream) error {
 		options.Codec = g.model.Codec()
 	}
 	return mocap.SaveStream(g.output, stream, options)
-}
-
-// path returns the path that --path names, or nil.
-func (g generation) path(cues []gait.Cue) (*gait.Path, error) {
-	if !g.IsSet("path") {
-		return nil, nil
-	}
-	for _, cue := range cues {
-		if speed, _ := g.model.Pace(cue.Blend); speed == 0 {
-			return nil, fmt.Errorf("the style at %g s stays in one place, so it cannot follow a path", cue.Seconds)
-		}
-	}
-	points, err := gait.LoadPoints(g.String("path"), g.rig.body.Up)
-	if err != nil {
-		return nil, err
-	}
-	for i, point := range points {
-		if g.Bool("metres") {
-			point = r3.Scale(1/g.rig.body.Metres, point)
-		}
-		points[i] = g.rig.toModel(point)
-	}
-	path, err := g.model.NewPath(points)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", g.String("path"), err)
-	}
-	return path, nil
 }
 
 func (g generation) walker(cues []gait.Cue, path *gait.Path) *gait.Walker {

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"math"
 	"slices"
+	"strings"
 
 	"example.com/mocap/gait"
 	"example.com/mocap/mocap"
@@ -43,8 +43,8 @@ func (g generation) loops() error {
 func (g generation) loop(spec string) (skeleton.Stream, error) {
 	blend, err := g.model.Blend(spec)
 	if err != nil {
-		if _, timed := g.model.Timeline(usualStyle(g.model), spec); timed == nil {
-			err = usagef("a loop keeps one style throughout; take the @ out of %q", spec)
+		if at := strings.LastIndexByte(spec, '@'); at >= 0 {
+			err = usagef("a loop keeps one style throughout; take the %s out of %q", spec[at:], spec)
 		}
 		return skeleton.Stream{}, err
 	}
@@ -52,18 +52,10 @@ func (g generation) loop(spec string) (skeleton.Stream, error) {
 	stream, err := g.model.Loop(gait.LoopOptions{
 		WalkOptions: gait.WalkOptions{Style: blend, Seed: g.Uint64("seed"), Raw: g.Bool("raw")},
 		Speed:       g.Float64("speed"), Turn: g.Float64("turn"), Seconds: g.Float64("seconds"),
-		InPlace: g.Bool("in-place"), Closed: true,
+		FPS: g.rate, InPlace: g.Bool("in-place"), Closed: true,
 	})
 	if err != nil {
 		return stream, err
 	}
-	if stream, err = g.rig.wear(stream); err != nil || g.rate == gait.FrameRate {
-		return stream, err
-	}
-	// The cycle stretches by under half a frame, to last a whole number of them.
-	seconds := float64(stream.Frames-1) * gait.FrameTime
-	frames := max(1, math.Round(seconds*g.rate))
-	stream = mocap.Resample(stream, frames/seconds)
-	stream.FrameTime, stream.Frames = 1/g.rate, int(frames)+1
-	return stream, nil
+	return g.rig.wear(stream)
 }

@@ -8,11 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"example.com/mocap/gait"
 	"example.com/mocap/internal/modelfile"
 	"example.com/mocap/mocap"
-	"example.com/mocap/rbm/preset"
-	"example.com/mocap/rbm/ratings"
 )
 
 func infoCommand() *cli.Command {
@@ -35,17 +32,6 @@ type description interface {
 }
 
 type field struct{ name, value string }
-
-// describeModel picks the description for a model's kind.
-func describeModel(path string, file *modelfile.File) (description, error) {
-	switch file.Kind {
-	case gait.FileKind:
-		return describeGait(path)
-	case preset.Kind, ratings.Kind:
-		return describeRBM(path)
-	}
-	return nil, fmt.Errorf("%s holds a model of kind %q, which this version cannot read", path, file.Kind)
-}
 
 func info(c *cli.Context) error {
 	args, err := arguments(c, 1, unlimited)
@@ -109,7 +95,7 @@ func describe(path string, reader clipReader) (description, error) {
 	switch {
 	case err == nil:
 		return describeModel(path, file)
-	case hasExtension(path, ".safetensors"):
+	case hasExtension(path, modelfile.Ext):
 		return nil, err
 	}
 	return nil, clipErr

@@ -120,9 +120,9 @@ func plotHidden(c *cli.Context, paths []string) (*chart.Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	styles := specs{usualStyle(model)}
-	if given, ok := c.Generic("style").(*specs); ok && len(*given) > 0 {
-		styles = *given
+	styles := givenSpecs(c)
+	if len(styles) == 0 {
+		styles = []string{usualStyle(model)}
 	}
 	cues, err := model.Timeline(styles...)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,7 +30,7 @@ func TestTheReferenceIsTheHelp(t *testing.T) {
 	var describe func(words []string, cmds []*cli.Command)
 	describe = func(words []string, cmds []*cli.Command) {
 		for _, cmd := range cmds {
-			call := append(words[:len(words):len(words)], cmd.Name)
+			call := slices.Concat(words, []string{cmd.Name})
 			if len(cmd.Subcommands) > 0 {
 				describe(call, cmd.Subcommands)
 				continue

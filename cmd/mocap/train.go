@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"runtime/debug"
@@ -70,7 +69,7 @@ func train(c *cli.Context) error {
 		model.Credit = c.String("credit")
 		return model.Encode(w)
 	}
-	job := training{trainer: trainer, output: output, data: trainer.Digest(), settings: fmt.Sprintf("%+v", settings), save: save}
+	job := training{trainer: trainer, output: output, data: trainer.Digest(), settings: fmt.Sprintf("%+v", trainer.Model().Settings), save: save}
 	if err := job.run(c); err != nil {
 		return err
 	}
@@ -96,7 +95,7 @@ func gaitSettings(c *cli.Context) (gait.Settings, error) {
 		Updates: c.Int("updates"), Steps: c.Int("steps"), Rate: float32(c.Float64("rate")), Seed: c.Uint64("seed"),
 	}
 	for _, name := range []string{"factors", "order", "updates", "steps", "rate"} {
-		if c.IsSet(name) && !(c.Float64(name) > 0) {
+		if c.IsSet(name) && !(float32(c.Float64(name)) > 0) {
 			return s, usagef("--%s must be above 0", name)
 		}
 	}
@@ -109,7 +108,10 @@ func gaitSettings(c *cli.Context) (gait.Settings, error) {
 			s.Hidden = append(s.Hidden, n)
 		}
 	}
-	if err := cmp.Or(s.Units.UnmarshalText([]byte(c.String("units"))), s.Validate()); err != nil {
+	if s.Units.UnmarshalText([]byte(c.String("units"))) != nil {
+		return s, usagef("--units must be binary or relu, not %q", c.String("units"))
+	}
+	if err := s.Validate(); err != nil {
 		return s, usageError{err}
 	}
 	return s, nil

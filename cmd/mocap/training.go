@@ -118,13 +118,13 @@ func (t training) failed(err error) error {
 }
 
 // identity is the two lines that come before the trainer's own checkpoint.
-func (t training) identity() (data, settings []byte) {
-	return fmt.Appendf(nil, "mocap checkpoint of data %q\n", t.data), fmt.Appendf(nil, "with settings %q\n", t.settings)
+func (t training) identity() (settings, data []byte) {
+	return fmt.Appendf(nil, "mocap checkpoint with settings %q\n", t.settings), fmt.Appendf(nil, "of data %q\n", t.data)
 }
 
 func (t training) checkpoint(w io.Writer) error {
-	data, settings := t.identity()
-	if _, err := w.Write(append(data, settings...)); err != nil {
+	settings, data := t.identity()
+	if _, err := w.Write(append(settings, data...)); err != nil {
 		return err
 	}
 	return t.trainer.Checkpoint(w)
@@ -146,14 +146,14 @@ func (t training) resume(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	data, settings := t.identity()
-	saved, sameData := bytes.CutPrefix(saved, data)
+	settings, data := t.identity()
 	saved, sameSettings := bytes.CutPrefix(saved, settings)
+	saved, sameData := bytes.CutPrefix(saved, data)
 	switch {
+	case !sameSettings: // First, since the data as prepared depends on them.
+		err = errors.New("it was made with other settings")
 	case !sameData:
 		err = errors.New("it was made from other data")
-	case !sameSettings:
-		err = errors.New("it was made with other settings")
 	default:
 		err = t.trainer.Restore(bytes.NewReader(saved))
 	}

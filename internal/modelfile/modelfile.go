@@ -7,12 +7,14 @@
 package modelfile
 
 import (
+	"bufio"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"math"
 	"os"
@@ -117,20 +119,30 @@ func checksum(info map[string]string, views map[string]safetensors.TensorView) s
 
 // Load reads the model file at path. Its errors name the file.
 func Load(path string) (*File, error) {
-	raw, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
+	var f *File
+	r, err := os.Open(path)
+	if err == nil {
+		defer r.Close()
+		f, err = Decode(r)
 	}
-	f, err := Parse(raw)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return f, nil
 }
 
-// Decode reads a model file from r.
+// Decode reads a model file from r. It reads little of any other kind of file.
 func Decode(r io.Reader) (*File, error) {
-	raw, err := io.ReadAll(r)
+	buffered := bufio.NewReader(r)
+	if start, err := buffered.Peek(9); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	} else if len(start) < 9 || start[8] != '{' {
+		return nil, errNotModel
+	}
+	raw, err := io.ReadAll(buffered)
 	if err != nil {
 		return nil, err
 	}

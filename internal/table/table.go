@@ -41,7 +41,7 @@ type Row struct {
 func Load(path string) (*Table, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 	}
 	defer f.Close()
 	return Read(f, path)
