@@ -20,8 +20,8 @@ func fillCommand() *cli.Command {
 			"as they are. CLIP may have any skeleton; a model trained on its performer does best.\n\n" +
 			examples("mocap fill take.bvh -o mended.bvh", "mocap fill mine.safetensors take.bvh --frames 240:480 --joints LeftUpLeg -o mended.bvh"),
 		Flags: append(clipFlags(), outputFlag("write to `FILE`: .bvh, .glb, .csv or .npy"),
-			&cli.StringFlag{Name: "frames", Usage: "replace frames `A:B`, counted from 0, up to but not including B; for several gaps, A:B,C:D", DefaultText: "all, with --joints"},
-			&cli.StringFlag{Name: "joints", Usage: "replace the joints `NAME,NAME` and all that hangs from them", DefaultText: "all, with --frames"},
+			&cli.GenericFlag{Name: "frames", Value: &repeated{}, Usage: "replace frames `A:B`, counted from 0, up to but not including B; for several gaps, A:B,C:D", DefaultText: "all, with --joints"},
+			&cli.GenericFlag{Name: "joints", Value: &repeated{}, Usage: "replace the joints `NAME,NAME` and all that hangs from them", DefaultText: "all, with --frames"},
 		),
 		Action: fill,
 	}
@@ -81,9 +81,11 @@ func fill(c *cli.Context) error {
 // eraseChosen makes the gaps that --frames and --joints ask for.
 func eraseChosen(c *cli.Context, clip *skeleton.Clip) error {
 	var joints []string
-	if names := c.String("joints"); c.IsSet("joints") {
-		if joints = []string{names}; clip.Skeleton.Find(names) < 0 {
-			joints = strings.Split(names, ",")
+	for _, names := range given(c, "joints") {
+		if clip.Skeleton.Find(names) >= 0 { // A name may hold a comma.
+			joints = append(joints, names)
+		} else {
+			joints = append(joints, strings.Split(names, ",")...)
 		}
 	}
 	if !c.IsSet("frames") {
@@ -92,7 +94,7 @@ func eraseChosen(c *cli.Context, clip *skeleton.Clip) error {
 		}
 		return gait.Erase(clip, 0, clip.Frames(), joints...)
 	}
-	for text := range strings.SplitSeq(c.String("frames"), ",") {
+	for text := range strings.SplitSeq(strings.Join(given(c, "frames"), ","), ",") {
 		start, end, err := parseFrames(strings.TrimSpace(text), clip.Frames())
 		if err != nil {
 			return err

@@ -78,3 +78,22 @@ func unknownFlag(spelt string, known []cli.Flag) error {
 	}
 	return usagef("there is no flag %s", spelt)
 }
+
+// repeated is a flag that may be given several times. It does not split at
+// commas, which a name may hold.
+type repeated []string
+
+func (r *repeated) Set(value string) error {
+	*r = append(*r, value)
+	return nil
+}
+
+func (r *repeated) String() string { return strings.Join(*r, " ") }
+
+// given returns the values of a repeated flag.
+func given(c *cli.Context, name string) []string {
+	if values, ok := c.Generic(name).(*repeated); ok {
+		return *values
+	}
+	return nil
+}

@@ -27,7 +27,7 @@ func generateCommand() *cli.Command {
 				"mocap generate --loop --in-place --style cat --style old --skeleton hero.bvh -o loops.glb"),
 		Flags: append([]cli.Flag{
 			outputFlag("write the walk to `OUT`"),
-			&cli.GenericFlag{Name: "style", Value: &specs{}, Usage: "walk in `SPEC`; repeat it for changes of style, or for several loops", DefaultText: "normal, or the first"},
+			&cli.GenericFlag{Name: "style", Value: &repeated{}, Usage: "walk in `SPEC`; repeat it for changes of style, or for several loops", DefaultText: "normal, or the first"},
 			&cli.Float64Flag{Name: "seconds", Usage: "walk for `S` seconds", DefaultText: "10; the whole path; one stride of a loop"},
 			seedFlag(),
 			&cli.Float64Flag{Name: "speed", Usage: fmt.Sprintf("hold `X` times the style's own speed, from %g to %g", gait.MinSpeed, gait.MaxSpeed), DefaultText: "varies"},
@@ -42,25 +42,6 @@ func generateCommand() *cli.Command {
 		}, bodyFlags()...),
 		Action: generate,
 	}
-}
-
-// specs is a flag that may be repeated. It does not split at commas, which a
-// style's name may hold.
-type specs []string
-
-func (s *specs) Set(value string) error {
-	*s = append(*s, value)
-	return nil
-}
-
-func (s *specs) String() string { return strings.Join(*s, " ") }
-
-// givenSpecs returns the values of --style.
-func givenSpecs(c *cli.Context) []string {
-	if given, ok := c.Generic("style").(*specs); ok {
-		return *given
-	}
-	return nil
 }
 
 // A generation is a call of generate, with its flags read and checked.
@@ -78,7 +59,7 @@ func generate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	g, modelPath := generation{Context: c, specs: givenSpecs(c)}, strings.Join(args, "")
+	g, modelPath := generation{Context: c, specs: given(c, "style")}, strings.Join(args, "")
 	if err := checkGenerateFlags(c); err != nil {
 		return err
 	}

@@ -31,8 +31,8 @@ func plotCommand() *cli.Command {
 			Usage:       "a clip's joint angles over time",
 			ArgsUsage:   "CLIP",
 			Description: examples("mocap plot angles walk.bvh --frames 0:150 -o angles.png", "mocap plot angles walk.bvh --joints Head,Spine -o head.svg"),
-			Flags: shownFlags(plotFlags(&cli.StringFlag{
-				Name: "joints", Usage: "plot the joints `NAME,NAME`", DefaultText: "hips, knees, ankles and shoulders",
+			Flags: shownFlags(plotFlags(&cli.GenericFlag{
+				Name: "joints", Value: &repeated{}, Usage: "plot the joints `NAME,NAME`", DefaultText: "hips, knees, ankles and shoulders",
 			})...),
 			Action: plotAction(1, 1, plotAngles),
 		}, {
@@ -48,7 +48,7 @@ func plotCommand() *cli.Command {
 			ArgsUsage:   "[MODEL]",
 			Description: examples("mocap plot hidden --style normal --style chicken@4 -o hidden.png"),
 			Flags: plotFlags(
-				&cli.GenericFlag{Name: "style", Value: &specs{}, Usage: "walk in `SPEC`, as in generate", DefaultText: "normal, or the first"},
+				&cli.GenericFlag{Name: "style", Value: &repeated{}, Usage: "walk in `SPEC`, as in generate", DefaultText: "normal, or the first"},
 				&cli.Float64Flag{Name: "seconds", Value: 10, Usage: "walk for `S` seconds"}, seedFlag()),
 			Action: plotAction(0, 1, plotHidden),
 		}, {
@@ -111,7 +111,7 @@ func ofClips(plot func(...render.Clip) (*chart.Chart, error)) plotter {
 }
 
 func plotAngles(c *cli.Context, paths []string) (*chart.Chart, error) {
-	joints := strings.FieldsFunc(c.String("joints"), func(r rune) bool { return r == ',' })
+	joints := strings.FieldsFunc(strings.Join(given(c, "joints"), ","), func(r rune) bool { return r == ',' })
 	return ofClips(func(clips ...render.Clip) (*chart.Chart, error) { return chart.Angles(clips[0], joints...) })(c, paths)
 }
 
@@ -120,7 +120,7 @@ func plotHidden(c *cli.Context, paths []string) (*chart.Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	styles := givenSpecs(c)
+	styles := given(c, "style")
 	if len(styles) == 0 {
 		styles = []string{usualStyle(model)}
 	}
