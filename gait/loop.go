@@ -9,18 +9,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"example.com/mocap/internal/kernel"
-	"example.com/mocap/internal/series"
 	"example.com/mocap/mocap"
 	"example.com/mocap/skeleton"
 )
 
 // MaxLoopSeconds is the length of the longest loop.
 const MaxLoopSeconds = 600
-
-// loopPhase is about where a loop starts: between one foot's landing and the other's
-// lifting, when the limbs are slow.
-const loopPhase = 0.6 * math.Pi
 
 // LoopOptions describe a loop. The zero value is one stride of the first style,
 // straight ahead, with root motion.
@@ -34,6 +28,10 @@ type LoopOptions struct {
 	// Closed adds a last frame that repeats the first, one cycle further on, as
 	// glTF players expect. Without it, that frame is the next cycle's first.
 	Closed bool
+	// Onto, if not nil, is another biped to put the loop on, and OntoBody its body.
+	// [mocap.Retarget] applied afterwards would leave a step at the seam.
+	Onto     *skeleton.Skeleton
+	OntoBody skeleton.Body
 }
 
 // Loop returns a cycle whose end runs on into its start like any other step.
@@ -48,6 +46,33 @@ func (m *Model) Loop(options LoopOptions) (skeleton.Stream, error) {
 	case options.InPlace && options.Turn != 0:
 		return skeleton.Stream{}, errors.New("a loop cannot both turn and stay in place")
 	}
+	stream, stride := m.rounds(options)
+	mover := m.codec
+	if options.Onto != nil {
+		var err error
+		if stream, err = mocap.Retarget(stream, m.Body, options.Onto, options.OntoBody); err != nil {
+			return stream, err
+		}
+		turn, scale := mocap.RetargetGround(m.Skeleton, m.Body, options.Onto, options.OntoBody)
+		stride, mover = turn.Rotate(r3.Scale(scale, stride)), &mocap.Codec{Skeleton: options.Onto, Body: options.OntoBody}
+	}
+	stream = secondRound(stream, cmp.Or(options.FPS, FrameRate))
+	if next, frames, frame := stream.Next, stream.Frames, 0; options.InPlace {
+		stream.Next = func(local skeleton.Pose) {
+			next(local)
+			mover.Move(local, r3.Scale(-float64(frame)/float64(frames), stride))
+			frame++
+		}
+	}
+	if options.Closed {
+		stream.Frames++
+	}
+	return stream, nil
+}
+
+// rounds returns an endless cycle whose Frames are one round, and how far a round
+// travels. The second round starts at the origin.
+func (m *Model) rounds(options LoopOptions) (cycle skeleton.Stream, stride skeleton.Vec) {
 	w := m.NewWalker(options.WalkOptions)
 	w.SetSpeed(cmp.Or(options.Speed, 1))
 	turn := w.SetTurn(options.Turn) * perFrame
@@ -80,31 +105,19 @@ func (m *Model) Loop(options LoopOptions) (skeleton.Stream, error) {
 	}
 	start := mocap.Place{}.Step(-yaw, -from.X, -from.Z)
 	restart(start)
+	play(settle - rows.Rows)
 
 	moved := mocap.Place{}.Step(-yaw, to.X-from.X, to.Z-from.Z)
-	stride := mocap.Upright(m.Body).Inverse().Rotate(skeleton.Vec{X: moved.X, Z: moved.Z})
-	stream := skeleton.Stream{Skeleton: m.Skeleton, FrameTime: FrameTime, Frames: rows.Rows, Next: func(local skeleton.Pose) {
-		done := float64(frame-settle) / float64(rows.Rows)
+	cycle = skeleton.Stream{Skeleton: m.Skeleton, FrameTime: FrameTime, Frames: rows.Rows, Next: func(local skeleton.Pose) {
 		play(1)
-		if copy(local, pose); options.InPlace {
-			m.codec.Move(local, r3.Scale(-done, stride))
-		}
+		copy(local, pose)
 	}}
-	if fps := cmp.Or(options.FPS, FrameRate); fps == FrameRate {
-		play(settle)
-	} else {
-		play(settle - rows.Rows)
-		stream = resampleCycle(stream, fps)
-	}
-	if options.Closed {
-		stream.Frames++
-	}
-	return stream, nil
+	return cycle, mocap.Upright(m.Body).Inverse().Rotate(skeleton.Vec{X: moved.X, Z: moved.Z})
 }
 
-// resampleCycle returns the second round of a cycle that goes on past its
-// Frames. The rounds either side keep the filter whole across the seam.
-func resampleCycle(cycle skeleton.Stream, fps float64) skeleton.Stream {
+// secondRound returns that round of an endless cycle, at fps. The first lets
+// retargeting settle, and those either side keep the filter whole across the seam.
+func secondRound(cycle skeleton.Stream, fps float64) skeleton.Stream {
 	seconds := float64(cycle.Frames) * cycle.FrameTime
 	frames := max(1, int(seconds*fps+0.5))
 	cycle.Frames = 3*cycle.Frames + 1
@@ -133,73 +146,4 @@ func (m *Model) calmest(next func() skeleton.Pose) int {
 		kinks[t] = max(kinks[t], kinks[t+1])
 	}
 	return floats.MinIdx(kinks[:choices])
-}
-
-// period walks a while, and returns the frames that a stride takes at the speed asked.
-func (w *Walker) period() float64 {
-	const settle, measure = 3 * FrameRate, 12 * FrameRate
-	pose, phase := w.stepper.model.Skeleton.Rest(), 0.0
-	for t := range settle + measure {
-		if w.Next(pose); t >= settle {
-			phase += w.stepper.advance
-		}
-	}
-	return min(2*math.Pi*measure/phase, measure)
-}
-
-// cycle runs a new walker with its clock locked to a whole number of frames, and
-// returns the rows of the round that closes best, faded into those before it.
-func (w *Walker) cycle(seconds float64) kernel.Matrix {
-	s := &w.stepper
-	w.begin()
-	length := max(minFrames, int(cmp.Or(seconds, 4)*FrameRate+0.5))
-	if s.facts.Cadence > 0 {
-		period := w.period()
-		strides := max(1, math.Round(seconds*FrameRate/period))
-		length = max(2, int(strides*period+0.5))
-		s.cadence = 2 * math.Pi * strides / float64(length)
-		s.phase = loopPhase - (warmUp+1-lookAhead)*s.cadence
-	}
-	rounds := 2 + 20*FrameRate/length
-	rows := kernel.NewMatrix(rounds*length+1, len(w.row))
-	alone := []*Walker{w}
-	for t := -warmUp; t < rows.Rows; t++ {
-		sample(alone)
-		s.row(rows.Row(max(t, 0)), !w.finisher.raw)
-	}
-	best, least, usual := 0, math.Inf(1), meanSpeed(rows)
-	for start := length; start+length < rows.Rows; start += length {
-		if cost := w.seamCost(rows.Slice(start, start+length+1), usual); cost < least {
-			best, least = start, cost
-		}
-	}
-	loop, fade := rows.Slice(best, best+length), min(length, FrameRate)
-	for t := length - fade; t < length; t++ {
-		share := float32(series.Ramp(float64(t), float64(length-fade-1), float64(length)))
-		for i, x := range rows.Row(best + t - length) {
-			loop.Row(t)[i] += share * (x - loop.Row(t)[i])
-		}
-	}
-	return loop
-}
-
-// seamCost is how far a round's last row is from its first, plus a penalty for
-// missing the usual speed.
-func (w *Walker) seamCost(rows kernel.Matrix, usual float64) float64 {
-	var gap float64
-	for i, scale := range w.stepper.scale {
-		d := float64((rows.Row(rows.Rows - 1)[i] - rows.Row(0)[i]) / scale)
-		gap += d * d / float64(rows.Cols)
-	}
-	if w.stepper.facts.Speed > 0 {
-		return math.Sqrt(gap) + 10*math.Abs(meanSpeed(rows)/usual-1)
-	}
-	return math.Sqrt(gap)
-}
-
-func meanSpeed(rows kernel.Matrix) (speed float64) {
-	for t := range rows.Rows {
-		speed += math.Hypot(float64(rows.Row(t)[mocap.VelocityX]), float64(rows.Row(t)[mocap.VelocityZ])) / float64(rows.Rows)
-	}
-	return speed
 }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/spatial/r3"
 
+	"example.com/mocap/internal/testrig"
 	"example.com/mocap/skeleton"
 )
 
@@ -60,6 +61,18 @@ func TestLoopsTravelAtTheSpeedAsked(t *testing.T) {
 		want := worldPoses(w.Stream(601))[600][m.Body.Hips].Pos.Z / 600
 		if share := went.Z / float64(len(poses)-1) / want; math.Abs(share-1) > 0.15 || math.Abs(went.X) > 0.01*went.Z {
 			t.Errorf("%s goes %v, at %.2f times the speed of a walk", name, went, share)
+		}
+	})
+}
+
+func TestALoopClosesOnAnotherRig(t *testing.T) {
+	rig := testrig.ZUp(testrig.Walk{}.Clip())
+	body := must(skeleton.Detect(rig, skeleton.Hints{}))
+	eachStyle(func(m *Model, name string, blend Blend) {
+		options := LoopOptions{WalkOptions: WalkOptions{Style: blend}, InPlace: true, Closed: true, Onto: rig.Skeleton, OntoBody: body}
+		poses := worldPoses(must(m.Loop(options)))
+		if gap := farthest(poses[0], poses[len(poses)-1]) * body.Metres; gap > 0.001 {
+			t.Errorf("%s: the last frame is %.4f m from the first", name, gap)
 		}
 	})
 }

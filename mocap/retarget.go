@@ -40,12 +40,10 @@ func Retarget(in skeleton.Stream, from skeleton.Body, onto *skeleton.Skeleton, t
 	return skeleton.Stream{Skeleton: onto, FrameTime: in.FrameTime, Frames: in.Frames, Next: next}, nil
 }
 
-// RetargetGround returns the inverse of what [Retarget] does to the ground: a map
-// from the new skeleton's space to that of the motion's own. Both bodies must be
-// bipeds.
-func RetargetGround(own *skeleton.Skeleton, from skeleton.Body, onto *skeleton.Skeleton, to skeleton.Body) func(skeleton.Vec) skeleton.Vec {
-	scale, turn := 1/legRatio(newActor(own, from), newActor(onto, to)), Upright(from).Inverse().Mul(Upright(to))
-	return func(point skeleton.Vec) skeleton.Vec { return turn.Rotate(r3.Scale(scale, point)) }
+// RetargetGround returns how [Retarget] turns and scales travel over the ground,
+// from the motion's own space to the new skeleton's. Both bodies must be bipeds.
+func RetargetGround(own *skeleton.Skeleton, from skeleton.Body, onto *skeleton.Skeleton, to skeleton.Body) (turn skeleton.Quat, scale float64) {
+	return Upright(to).Inverse().Mul(Upright(from)), legRatio(newActor(own, from), newActor(onto, to))
 }
 
 // An actor is one of the two bodies, in upright space.

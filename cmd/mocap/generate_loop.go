@@ -49,13 +49,9 @@ func (g generation) loop(spec string) (skeleton.Stream, error) {
 		return skeleton.Stream{}, err
 	}
 	g.noteFixedSpeed(blend)
-	stream, err := g.model.Loop(gait.LoopOptions{
+	return g.model.Loop(gait.LoopOptions{
 		WalkOptions: gait.WalkOptions{Style: blend, Seed: g.Uint64("seed"), Raw: g.Bool("raw")},
 		Speed:       g.Float64("speed"), Turn: g.Float64("turn"), Seconds: g.Float64("seconds"),
-		FPS: g.rate, InPlace: g.Bool("in-place"), Closed: true,
+		FPS: g.rate, InPlace: g.Bool("in-place"), Closed: true, Onto: g.rig.target, OntoBody: g.rig.body,
 	})
-	if err != nil {
-		return stream, err
-	}
-	return g.rig.wear(stream)
 }

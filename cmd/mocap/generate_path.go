@@ -6,7 +6,6 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"example.com/mocap/gait"
-	"example.com/mocap/skeleton"
 )
 
 // path returns the path that --path names, or nil.
@@ -27,7 +26,7 @@ func (g generation) path(cues []gait.Cue) (*gait.Path, error) {
 		if g.Bool("metres") {
 			point = r3.Scale(1/g.rig.body.Metres, point)
 		}
-		points[i] = g.rig.toModel(point)
+		points[i] = g.rig.turn.Inverse().Rotate(r3.Scale(1/g.rig.scale, point))
 	}
 	path, err := g.model.NewPath(points)
 	if err != nil {
@@ -38,7 +37,7 @@ func (g generation) path(cues []gait.Cue) (*gait.Path, error) {
 
 // metres converts a distance on the model's ground to metres on the output's.
 func (g generation) metres(distance float64) float64 {
-	return distance * g.rig.body.Metres / skeleton.Length(g.rig.toModel(skeleton.Vec{X: 1}))
+	return distance * g.rig.scale * g.rig.body.Metres
 }
 
 // pathSeconds returns how long a path takes to walk.

@@ -12,15 +12,16 @@ import (
 
 // A rig is the skeleton that a generated walk is written on.
 type rig struct {
-	model   *gait.Model
-	target  *skeleton.Skeleton // nil for the model's own
-	body    skeleton.Body
-	toModel func(skeleton.Vec) skeleton.Vec // from the rig's ground to the model's
+	model  *gait.Model
+	target *skeleton.Skeleton // nil for the model's own
+	body   skeleton.Body
+	turn   skeleton.Quat // with scale, from the model's ground to the rig's
+	scale  float64
 }
 
 // loadRig reads --skeleton, whose body the flags of bodyFlags describe.
 func loadRig(c *cli.Context, model *gait.Model) (rig, error) {
-	r := rig{model: model, body: model.Body, toModel: func(p skeleton.Vec) skeleton.Vec { return p }}
+	r := rig{model: model, body: model.Body, turn: skeleton.Identity, scale: 1}
 	path := c.String("skeleton")
 	if path == "" {
 		for _, flag := range bodyFlags() {
@@ -43,7 +44,7 @@ func loadRig(c *cli.Context, model *gait.Model) (rig, error) {
 	if _, err := r.wear(skeleton.Stream{Skeleton: model.Skeleton}); err != nil {
 		return r, fmt.Errorf("%s: %w", path, err)
 	}
-	r.toModel = mocap.RetargetGround(model.Skeleton, model.Body, r.target, r.body)
+	r.turn, r.scale = mocap.RetargetGround(model.Skeleton, model.Body, r.target, r.body)
 	return r, nil
 }
 
