@@ -17,7 +17,7 @@ import (
 type Settings struct {
 	Hidden int     `json:"hidden"` // hidden units; default 100
 	Epochs int     `json:"epochs"` // passes over the ratings; default 30, and more for a small set
-	Rate   float32 `json:"rate"`   // of the machines' optimiser, Adam; default 0.02
+	Rate   float32 `json:"rate"`   // of the machines' optimiser, Adam; default 0.02, and more for a very sparse set
 	Seed   uint64  `json:"seed"`
 }
 
@@ -52,10 +52,15 @@ func NewTrainer(given []Rating, s Settings) (*Trainer, error) {
 	}
 	members := [2]int{len(names[users]), len(names[items])}
 	// An update touches every member's parameters, so a batch has more ratings than that.
-	batch := max(20_000, 2*(members[users]+members[items]))
+	const leastBatch = 20_000
+	batch := max(leastBatch, 2*(members[users]+members[items]))
 	t := &Trainer{sampler: sampler{factors: newFactors(members), entries: entries}, batches: (len(entries) + batch - 1) / batch}
+	// A small set makes up its updates with more epochs, and one whose batches
+	// must be large with longer steps.
 	const fewestUpdates = 100
-	s.Hidden, s.Epochs, s.Rate = cmp.Or(s.Hidden, 100), cmp.Or(s.Epochs, max(30, fewestUpdates/t.batches)), cmp.Or(s.Rate, 0.02)
+	epochs := max(30, fewestUpdates/((len(entries)+leastBatch-1)/leastBatch))
+	rate := 0.02 * float32(max(fewestUpdates/(epochs*t.batches), 1))
+	s.Hidden, s.Epochs, s.Rate = cmp.Or(s.Hidden, 100), cmp.Or(s.Epochs, epochs), cmp.Or(s.Rate, rate)
 
 	about := description{Settings: s, Scale: levels}
 	for side, list := range [2]*[][]byte{&about.Users, &about.Items} {
