@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	_ "golang.org/x/image/bmp"
+	_ "golang.org/x/image/bmp" // and two more
 	_ "golang.org/x/image/tiff"
 
 	"example.com/mocap/internal/kernel"
