@@ -11,7 +11,7 @@ func Gradient(dst Matrix, terms ...Term) {
 	dst.mustBe(dst.Rows, dst.Cols)
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	s.eachStrip(dst, Moments{}, block{0, dst.Rows, 0, dst.Cols}, terms, false, func(target, g Matrix, _, _ int) {
+	s.eachStrip(dst, Moments{}, block{0, dst.Rows, 0, dst.Cols}, terms, nil, func(target, g Matrix, _, _ int) {
 		Copy(target, g)
 	})
 }
@@ -22,7 +22,7 @@ func (w *Weights) Learn(part, parts int, step Step, m Moments, terms ...Term) {
 	rule := step.rule(w.w.Rows*w.w.Cols, m)
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	s.eachStrip(w.w, m, share(w.w, part, parts), terms, w.plain.paired, func(target, g Matrix, row, col int) {
+	s.eachStrip(w.w, m, share(w.w, part, parts), terms, w, func(target, g Matrix, row, col int) {
 		for i := range g.Rows {
 			rule.apply(target.Row(i), g.Row(i), (row+i)*w.w.Cols+col)
 		}
@@ -46,9 +46,10 @@ func share(w Matrix, part, parts int) block {
 
 // eachStrip computes the gradient of a block of w, a strip at a time, and hands
 // each to use while it is in the cache, with the same strip of w and its corner.
-// The terms are stacked as they are packed, and so share one product.
-func (s *scratch) eachStrip(w Matrix, m Moments, b block, terms []Term, paired bool, use func(target, g Matrix, row, col int)) {
-	depth := 0
+// The terms are stacked as they are packed, and so share one product. If copies
+// is not nil it sets the precision, and use must pack each strip into it.
+func (s *scratch) eachStrip(w Matrix, m Moments, b block, terms []Term, copies *Weights, use func(target, g Matrix, row, col int)) {
+	depth, paired := 0, copies != nil && copies.plain.paired
 	for _, t := range terms {
 		t.X.mustBe(t.Y.Rows, w.Rows)
 		t.Y.mustBe(t.X.Rows, w.Cols)
@@ -73,6 +74,7 @@ func (s *scratch) eachStrip(w Matrix, m Moments, b block, terms []Term, paired b
 				Zero(g)
 			} else {
 				next := lookaheadOf(&target, &m, row*w.Cols+col)
+				next.copies, next.todo = copies, block{row, row + g.Rows, col, col + g.Cols}
 				ys.multiply(&tile{a: x, aStride: 1, aStep: strip, dst: g.Data, dstStride: g.Stride}, g.Rows, &next)
 			}
 			use(target, g, row, col)
