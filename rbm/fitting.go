@@ -82,6 +82,9 @@ func (f *fitting) Rules(b *Batch) []Rule {
 		{Name: "visible.bias", Values: m.VisibleBias, NoDecay: true, Sum: b.DV},
 		{Name: "hidden.bias", Values: m.HiddenBias, Rate: thresholdRate, NoDecay: true, Sum: b.DH},
 	}
+	if f.plain() {
+		rules[1].Sum, rules[1].Less, rules[2].Sum, rules[2].Less = b.V0, b.VK, b.H0, b.HK
+	}
 	if m.Lateral != nil {
 		rules = append(rules, Rule{
 			Name: "lateral", Values: m.LateralWeights.Data, Weights: f.coupling.lateral,
@@ -95,6 +98,10 @@ func (f *fitting) Rules(b *Batch) []Rule {
 	}
 	return rules
 }
+
+// plain reports whether the weights learn from the batch's own matrices. The biases
+// then do too, which saves making DV and DH and passing them between cores.
+func (f *fitting) plain() bool { return !f.settings.Centre && f.settings.Discriminative == 0 }
 
 func (f *fitting) prepareCentring() {
 	for _, m := range []*Matrix{&f.v0, &f.vk, &f.h0, &f.hk} {

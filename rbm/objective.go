@@ -108,8 +108,9 @@ type Rule struct {
 	Weights *Weights
 	Terms   []Term
 
-	// Sum is a matrix whose rows add up to the gradient, as DV's do for a visible bias.
-	Sum Matrix
+	// Sum is a matrix whose rows add up to the gradient, as DV's do for a visible
+	// bias. The rows of Less, if it has any, are taken away.
+	Sum, Less Matrix
 
 	// Sparse divides Values into groups of Group. It adds one group's gradient
 	// to dst, which is zero, or returns false to leave the group and its
@@ -158,6 +159,9 @@ func (l *learner) learn(part, parts int, s kernel.Step) {
 			g := l.gradient[from:to]
 			clear(g)
 			kernel.AddColumnSums(g, 1, l.Sum.Columns(from, to))
+			if l.Less.Rows > 0 {
+				kernel.AddColumnSums(g, -1, l.Less.Columns(from, to))
+			}
 			l.apply(s, from, g)
 		}
 	}

@@ -197,8 +197,10 @@ func (t *Trainer) contrast(w *worker) {
 	if s.Sparsity > 0 {
 		kernel.Add(h0, h0, kernel.Repeat(t.sparsityPush, h0.Rows))
 	}
-	kernel.Sub(dv, v0, vk)
-	kernel.Sub(dh, h0, hk)
+	if t.machine == nil || !t.machine.plain() {
+		kernel.Sub(dv, v0, vk)
+		kernel.Sub(dh, h0, hk)
+	}
 	w.block.Contrast()
 }
 
