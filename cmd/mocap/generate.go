@@ -166,7 +166,7 @@ func (g generation) walk() error {
 		stream = mocap.Resample(stream, g.rate)
 	}
 	stream.Frames = max(1, int(seconds*g.rate+0.5))
-	if err := g.save(stream); err != nil {
+	if err := g.save(ahead(stream)); err != nil {
 		return err
 	}
 	if path != nil {
