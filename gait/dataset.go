@@ -60,7 +60,7 @@ func (m *Model) sequences(c *Captures) ([]crbm.Sequence, error) {
 			return fmt.Errorf("style %q is too short: no take has over %.1f s of motion, which is what the network looks back on", c.styles[i], float64(memory)*FrameTime)
 		}
 		// Training draws the styles evenly, and has no use for more frames than it draws.
-		drawn := thinned(byStyle[i], max(plentyFrames/10, m.Settings.Updates*batch/len(c.styles)))
+		drawn := thinned(byStyle[i], max(mostDetours, m.Settings.Updates*batch/len(c.styles)))
 		if m.styles[i], byStyle[i], err = fitStyle(drawn, c.codec, !m.Settings.Plain); err != nil {
 			return fmt.Errorf("style %q: %w", c.styles[i], err)
 		}

@@ -3,6 +3,7 @@ package gait
 import (
 	"cmp"
 	"math"
+	"runtime"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -62,6 +63,9 @@ func (m *Model) temper(c *Captures) {
 		m.styles[i].Blur = 0
 		jerk := m.temperStyle(i, g, newAlbum(poses[i]...), rivals)
 		m.styles[i].Blur = series.Ramp(jerk/(captured+1e-9*m.Body.Height), 0.95, 1.2)
+		if c.frames > plentyFrames {
+			runtime.GC() // or the trials' garbage would grow as large as the captures
+		}
 		return nil
 	})
 }
