@@ -26,7 +26,7 @@ const (
 	chordSpan = 0.12
 	// pullRate is the share of its distance from the path that the body makes up
 	// in a frame by stepping sideways, and maxPull caps that as a share of its speed.
-	pullRate, maxPull = 0.07, 0.25
+	pullRate, maxPull = 0.1, 0.35
 )
 
 // A helm decides the guide's turn and the speed.
@@ -61,7 +61,7 @@ func (h *helm) steer(at mocap.Place, facts styleFacts, veer, whim, height float6
 	switch {
 	case h.path != nil:
 		var off float64
-		stagger := 0.6 * math.Atan2(veer*math.Cos(facts.Course), speed)
+		stagger := 0.8 * math.Atan2(veer*math.Cos(facts.Course), speed)
 		wantTurn, off, nudge = h.pursue(here, heading+stagger, speed*h.pace, height)
 		h.strayed, ease = max(h.strayed, math.Abs(off)), 0.4
 		// Slow down for a bend that is too tight for this speed.
