@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/spatial/r3"
 
+	"example.com/mocap/internal/series"
 	"example.com/mocap/mocap"
 	"example.com/mocap/skeleton"
 )
@@ -46,7 +47,7 @@ func (m *Model) Loop(options LoopOptions) (skeleton.Stream, error) {
 	case options.InPlace && options.Turn != 0:
 		return skeleton.Stream{}, errors.New("a loop cannot both turn and stay in place")
 	}
-	stream, stride := m.rounds(options)
+	stream, stride := m.pacedRounds(options)
 	mover := m.codec
 	if options.Onto != nil {
 		var err error
@@ -70,13 +71,29 @@ func (m *Model) Loop(options LoopOptions) (skeleton.Stream, error) {
 	return stream, nil
 }
 
-// rounds returns an endless cycle whose Frames are one round, and how far a round
-// travels. The second round starts at the origin.
-func (m *Model) rounds(options LoopOptions) (cycle skeleton.Stream, stride skeleton.Vec) {
+// pacedRounds is [Model.rounds] at the cadence that best gives the speed asked,
+// since one stride may be longer or shorter than most.
+func (m *Model) pacedRounds(options LoopOptions) (best skeleton.Stream, stride skeleton.Vec) {
+	const tries, near = 5, 0.03
+	stretch, least := 1.0, math.Inf(1)
+	for try := 0; try < tries && least > near; try++ {
+		cycle, went, share := m.rounds(options, stretch)
+		if miss := math.Abs(share - 1); try == 0 || miss < least {
+			best, stride, least = cycle, went, miss
+		}
+		stretch = series.Clamp(stretch*math.Pow(share, 0.7), 0.7, 1.4)
+	}
+	return best, stride
+}
+
+// rounds returns an endless cycle whose Frames are one round, how far a round
+// travels, and its share of the speed asked. The second round starts at the
+// origin. A stride lasts stretch times as long as in a walk.
+func (m *Model) rounds(options LoopOptions, stretch float64) (cycle skeleton.Stream, stride skeleton.Vec, share float64) {
 	w := m.NewWalker(options.WalkOptions)
 	w.SetSpeed(cmp.Or(options.Speed, 1))
 	turn := w.SetTurn(options.Turn) * perFrame
-	rows := w.cycle(options.Seconds)
+	rows := w.cycle(options.Seconds, stretch)
 
 	// The foot locks settle into the cycle after a few rounds. A trial run shows
 	// where that leaves the body, and so where to start it from.
@@ -98,7 +115,15 @@ func (m *Model) rounds(options LoopOptions) (cycle skeleton.Stream, stride skele
 	settle += m.calmest(func() skeleton.Pose { play(1); return pose })
 	restart(mocap.Place{})
 	from := play(settle + 1)
-	to := play(rows.Rows)
+	to, went := from, 0.0
+	for range rows.Rows {
+		last := to
+		to = play(1)
+		went += math.Hypot(to.X-last.X, to.Z-last.Z)
+	}
+	if share = 1; min(w.stepper.facts.Speed, w.stepper.facts.Cadence, went) > 0 {
+		share = went / (float64(rows.Rows) * w.helm.speed * w.stepper.facts.Speed)
+	}
 	yaw := from.Yaw + w.stepper.facts.Course
 	if turn == 0 && w.stepper.facts.Speed > 0 {
 		yaw = math.Atan2(to.X-from.X, to.Z-from.Z)
@@ -112,7 +137,7 @@ func (m *Model) rounds(options LoopOptions) (cycle skeleton.Stream, stride skele
 		play(1)
 		copy(local, pose)
 	}}
-	return cycle, mocap.Upright(m.Body).Inverse().Rotate(skeleton.Vec{X: moved.X, Z: moved.Z})
+	return cycle, mocap.Upright(m.Body).Inverse().Rotate(skeleton.Vec{X: moved.X, Z: moved.Z}), share
 }
 
 // secondRound returns that round of an endless cycle, at fps. The first lets

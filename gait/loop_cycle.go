@@ -27,12 +27,12 @@ func (w *Walker) period() float64 {
 
 // cycle runs a new walker with its clock locked to a whole number of frames, and
 // returns the rows of the round that closes best, faded into those before it.
-func (w *Walker) cycle(seconds float64) kernel.Matrix {
+func (w *Walker) cycle(seconds, stretch float64) kernel.Matrix {
 	s := &w.stepper
 	w.begin()
 	length := max(minFrames, int(cmp.Or(seconds, 4)*FrameRate+0.5))
 	if s.facts.Cadence > 0 {
-		period := w.period()
+		period := stretch * w.period()
 		strides := max(1, math.Round(seconds*FrameRate/period))
 		length = max(2, int(strides*period+0.5))
 		s.cadence = 2 * math.Pi * strides / float64(length)

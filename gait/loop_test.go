@@ -53,7 +53,7 @@ func TestLoopSeamsAreOrdinarySteps(t *testing.T) {
 
 func TestLoopsTravelAtTheSpeedAsked(t *testing.T) {
 	eachStyle(func(m *Model, name string, blend Blend) {
-		poses := worldPoses(must(m.Loop(LoopOptions{WalkOptions: WalkOptions{Style: blend}, Speed: 1.2, Closed: true})))
+		poses := worldPoses(must(m.Loop(LoopOptions{WalkOptions: WalkOptions{Style: blend, Seed: *seedFlag}, Speed: 1.2, Closed: true})))
 		went := r3.Sub(poses[len(poses)-1][m.Body.Hips].Pos, poses[0][m.Body.Hips].Pos)
 		w := builtInWalker(blend)
 		w.SetSpeed(1.2)
