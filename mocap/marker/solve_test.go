@@ -133,6 +133,9 @@ func (c capture) hide(start, end int) {
 }
 
 func TestMarkerSets(t *testing.T) {
+	if testing.Short() {
+		t.Skip("solves many frames")
+	}
 	for name, labels := range markerSets {
 		for seed, body := range []struct{ size, vigour float64 }{{1.05, 0.3}, {0.6, 0.6}, {0.95, 1}} {
 			c := perform(labels, body.size, body.vigour, uint64(seed))

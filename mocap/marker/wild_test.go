@@ -76,6 +76,9 @@ func TestWildFiles(t *testing.T) {
 }
 
 func TestAgreesWithPublishedSolutions(t *testing.T) {
+	if testing.Short() {
+		t.Skip("solves many frames")
+	}
 	const asfUnit = 2.54 / 0.45 // centimetres
 	for _, name := range []string{"cmu__01_01", "hdm05__dg_06-03_03_120"} {
 		clip, report := solve(t, wild(t, name+".c3d"))
@@ -125,6 +128,9 @@ func apart(a, b *skeleton.Clip) (mean, most float64) {
 }
 
 func TestDamagedCapture(t *testing.T) {
+	if testing.Short() {
+		t.Skip("solves many frames")
+	}
 	whole := wild(t, "cmu__01_01.c3d")
 	whole.Points = whole.Points[:720*len(whole.Labels)]
 	clean, _ := solve(t, whole)
