@@ -124,6 +124,9 @@ func (d rbmDescription) fields() []field {
 	if d.Recipe.Whiten {
 		fields[1].value += ", whitened"
 	}
+	if s := d.Recipe.Shared; s != nil {
+		fields = append(fields, field{"shared", fmt.Sprintf("hidden 1 sees every patch of %d×%[1]d, and is pooled over %d×%[2]d regions", s.Side, s.Regions)})
+	}
 	for i, l := range d.Recipe.Stack.Layers {
 		text := spellLayer(l.Hidden)
 		if l.Lateral != nil {

@@ -59,7 +59,7 @@ func rbmFeatures(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if result.numbers, err = m.stack.Features(d, cmp.Or(c.Int("layer"), len(m.stack.Stack().Machines))); err != nil {
+	if result.numbers, err = m.stack.Features(d, cmp.Or(c.Int("layer"), len(m.stack.Recipe().Stack.Layers))); err != nil {
 		return inFile(args[1], err)
 	}
 	result.addText("label", d.Labels)

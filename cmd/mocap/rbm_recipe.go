@@ -22,6 +22,9 @@ func changeRecipe(c *cli.Context, r *preset.Recipe) error {
 	if sizes != nil {
 		r.Resize(sizes...)
 	}
+	if r.Shared != nil && c.IsSet("patch-side") {
+		r.Shared.Side = c.Int("patch-side")
+	}
 	if err := changeVisible(c, r); err != nil {
 		return err
 	}

@@ -80,6 +80,9 @@ func rbmSample(c *cli.Context) error {
 	if result.numbers, err = m.stack.Sample(c.Context, o); err != nil {
 		return err
 	}
+	if s := m.stack.Recipe().Shared; s != nil {
+		notef(c, "these are patches of %d×%[1]d; a model trained with --whole-images draws images", s.Side)
+	}
 	if out.is(".png") {
 		return out.writePicture(m.stack.Picture(result.numbers, across))
 	}

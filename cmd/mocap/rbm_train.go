@@ -29,7 +29,8 @@ func rbmTrainCommand() *cli.Command {
   binary   one binary layer, trained to be a good density
   dbn      three binary layers with the labels at the top
   ratings  user, item, rating: RBMs and a matrix factorisation
-  relu     two layers of rectified linear units, and logistic regression on each
+  relu     two layers of rectified linear units, and logistic regression on each; on images,
+           the first shares its weights over small patches
   patches  a stack with lateral connections, on whitened patches from a folder of images
 
 The other flags change the preset, for every layer. UNITS is binary, gaussian, relu, softplus,
@@ -68,8 +69,9 @@ func stackFlags() []cli.Flag {
 		&cli.Float64Flag{Name: "momentum", Usage: "follow the plain gradient, not Adam, keeping this `SHARE` of the last step", DefaultText: own},
 		&cli.Float64Flag{Name: "decay", Usage: "the `STRENGTH` of weight decay", DefaultText: own},
 		&cli.Float64Flag{Name: "sparsity", Usage: "draw each hidden unit to this mean `ACTIVITY`", DefaultText: own},
+		&cli.BoolFlag{Name: "whole-images", Usage: "share no weights in the relu preset, as in the lecture; --visible implies it"},
 		&cli.IntFlag{Name: "patches", Value: trainPatches, Usage: "cut `N` patches, with the patches preset"},
-		&cli.IntFlag{Name: "patch-side", Value: patchSide, Usage: "make them `N` pixels square"},
+		&cli.IntFlag{Name: "patch-side", Value: patchSide, Usage: "make patches `N` pixels square", DefaultText: own},
 	}
 }
 
@@ -159,6 +161,9 @@ func prepareStack(c *cli.Context, path string, job *training) (err error) {
 	recipe, err := preset.Named(c.String("preset"), d)
 	if err != nil {
 		return err
+	}
+	if recipe.Shared != nil && (c.Bool("whole-images") || c.IsSet("visible")) {
+		recipe = preset.PlainReLU(d)
 	}
 	if err := changeRecipe(c, &recipe); err != nil {
 		return usageError{err}

@@ -56,7 +56,7 @@ func complete(m rbm.Matrix) bool {
 
 // inOrder returns d's cases with the columns that the model learnt from, in their order.
 func (a about) inOrder(d Data) (rbm.Matrix, error) {
-	size := a.Recipe.Stack.Visible.Size()
+	size := a.columns()
 	if d.Columns == nil || a.Columns == nil || slices.Equal(d.Columns, a.Columns) {
 		if d.Cases.Cols != size {
 			return rbm.Matrix{}, fmt.Errorf("a case has %d values, but the model learnt from cases of %d", d.Cases.Cols, size)
@@ -78,10 +78,14 @@ func (a about) inOrder(d Data) (rbm.Matrix, error) {
 }
 
 // scaled returns a copy of d's cases as the model takes them, but for whitening.
+// With shared weights, those are patches of them.
 func (a about) scaled(d Data) (rbm.Matrix, error) {
 	raw, err := a.inOrder(d)
 	if err != nil {
 		return raw, err
+	}
+	if a.Recipe.Shared != nil {
+		return a.patches(raw)
 	}
 	cases := rbm.NewMatrix(raw.Rows, raw.Cols)
 	kernel.Copy(cases, raw)
@@ -140,16 +144,21 @@ func (m *Model) prepare(d Data) (rbm.Matrix, error) {
 	if err != nil {
 		return cases, err
 	}
-	if m.whitener != nil {
-		if !complete(cases) {
-			return cases, errors.New("the model whitens its data, which can then have no missing values")
-		}
-		cases = m.whitener.Whiten(cases)
+	if m.whitener != nil && !complete(cases) {
+		return cases, errors.New("the model whitens its data, which can then have no missing values")
 	}
+	cases = m.whiten(cases)
 	return cases, m.about.Recipe.Stack.Visible.Check(cases)
 }
 
-// restore reverses prepare, but for an image's own background and contrast.
+func (m *Model) whiten(cases rbm.Matrix) rbm.Matrix {
+	if m.whitener == nil {
+		return cases
+	}
+	return m.whitener.Whiten(cases)
+}
+
+// restore reverses prepare, but for an image's or a patch's own background and contrast.
 func (m *Model) restore(cases rbm.Matrix) rbm.Matrix {
 	const typicalDepth = 40 // grey levels below white, for a state of 1
 	if m.whitener != nil {

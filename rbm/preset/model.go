@@ -17,6 +17,7 @@ const Kind = "rbm"
 type Model struct {
 	about       about
 	stack       *rbm.Stack
+	upper       *rbm.Stack    // on the pooled features of shared weights, or nil
 	whitener    *rbm.Whitener // or nil
 	regressions []regression  // on the data and then on each layer, or nil
 	curve       []modelfile.Point
@@ -37,7 +38,8 @@ type about struct {
 // Recipe returns how the model was trained, with every size filled in. Do not change it.
 func (m *Model) Recipe() Recipe { return m.about.Recipe }
 
-// Stack returns the machines. They take data after its preparation.
+// Stack returns the machines. They take data after its preparation. With
+// [Shared] weights it holds only the machine of patches.
 func (m *Model) Stack() *rbm.Stack { return m.stack }
 
 // Classes returns the labels that the model knows, in the order of its units.
@@ -54,6 +56,9 @@ func regressionName(depth int) string { return fmt.Sprintf("regression%d", depth
 // Encode writes m as a .safetensors model file.
 func (m *Model) Encode(w io.Writer) error {
 	tensors := m.stack.Tensors()
+	if m.upper != nil {
+		tensors = append(tensors, m.upper.Tensors().Prefixed(upperPrefix)...)
+	}
 	add := func(name string, x rbm.Matrix) {
 		tensors = append(tensors, rbm.Tensor{Name: name, Shape: []int{x.Rows, x.Cols}, Data: x.Data})
 	}
@@ -83,12 +88,20 @@ func Decode(r io.Reader) (*Model, error) {
 	if m.about, err = modelfile.Meta[about](f, Kind); err != nil {
 		return nil, err
 	}
-	config := m.about.Recipe.Stack
+	if err := m.about.checkShared(); err != nil {
+		return nil, err
+	}
+	config, upper := m.about.Recipe.stacks()
 	if m.stack, err = rbm.LoadStack(config, f.Tensors); err != nil {
 		return nil, err
 	}
+	if len(upper.Layers) > 0 {
+		if m.upper, err = rbm.LoadStack(upper, f.Tensors.Under(upperPrefix)); err != nil {
+			return nil, err
+		}
+	}
 	n := config.Visible.Size()
-	if !m.about.fits(n) {
+	if !m.about.fits() {
 		return nil, errors.New("the model's description does not fit its machines")
 	}
 	get := func(name string, rows, cols int) rbm.Matrix {
@@ -103,16 +116,27 @@ func Decode(r io.Reader) (*Model, error) {
 		m.whitener = &rbm.Whitener{Mean: get("whitener.mean", 1, n).Data, Forward: get("whitener.forward", n, n), Backward: get("whitener.backward", n, n)}
 	}
 	if m.about.Recipe.Classifier == Regression {
-		m.regressions = []regression{{get(regressionName(0), n+1, len(m.about.Classes))}}
-		for i, l := range config.Layers {
-			m.regressions = append(m.regressions, regression{get(regressionName(i+1), l.Hidden.Size()+1, len(m.about.Classes))})
+		m.regressions = []regression{{get(regressionName(0), m.about.columns()+1, len(m.about.Classes))}}
+		for i := range m.about.Recipe.Stack.Layers {
+			m.regressions = append(m.regressions, regression{get(regressionName(i+1), m.about.Recipe.features(i+1)+1, len(m.about.Classes))})
 		}
 	}
 	return m, err
 }
 
-func (a about) fits(columns int) bool {
-	labels := 0
+// columns returns the number of values in a case.
+func (a about) columns() int {
+	if a.Recipe.Shared != nil {
+		return a.Width * a.Height
+	}
+	return a.Recipe.Stack.Visible.Size()
+}
+
+func (a about) fits() bool {
+	if s := a.Recipe.Shared; s != nil && s.Side*s.Side != a.Recipe.Stack.Visible.Size() {
+		return false
+	}
+	columns, labels := a.columns(), 0
 	if a.Recipe.Classifier == Top {
 		labels = len(a.Classes)
 	}

@@ -55,7 +55,9 @@ func (m *Model) Filters(count, across int) *image.Gray {
 // tiles lays out the rows of x. Those that are not images are folded into squares.
 func (m *Model) tiles(x rbm.Matrix, across int, scale func(tile []float32) (black, white float32)) *image.Gray {
 	width := m.about.Width
-	if width == 0 {
+	if s := m.about.Recipe.Shared; s != nil {
+		width = s.Side
+	} else if width == 0 {
 		width = int(math.Ceil(math.Sqrt(float64(x.Cols))))
 	}
 	height, across := (x.Cols+width-1)/width, min(across, x.Rows)

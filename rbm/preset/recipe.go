@@ -27,6 +27,8 @@ type Recipe struct {
 	// units that has none: it takes the columns that the others leave.
 	Stack      rbm.StackConfig `json:"stack"`
 	Classifier Classifier      `json:"classifier,omitempty"`
+	// Shared, if set, makes the visible units of Stack those of a patch.
+	Shared *Shared `json:"shared,omitempty"`
 	// Background measures each image down from its most common grey level, and
 	// scales the result to a root mean square of 1.
 	Background bool `json:"background,omitempty"`
@@ -91,9 +93,24 @@ func dbn(d Data) Recipe {
 	return Recipe{Classifier: Top, Stack: stack(rbm.Units{}, layer(rbm.Binary, 500, s), layer(rbm.Binary, 500, s), layer(rbm.Binary, 1000, top))}
 }
 
+// relu shares its first layer's weights over images that have room for it. Local
+// features carry over to new objects of a class better than those of whole images.
 func relu(d Data) Recipe {
+	const leastSide = 16
+	if min(d.Width, d.Height) < leastSide || !complete(d.Cases) {
+		return PlainReLU(d)
+	}
+	local := rbm.Settings{Updates: 1000, Rate: 0.01, Centre: true, Decay: 1}
+	whole := rbm.Settings{Updates: d.updates(2000, 2000), Rate: 0.001, Centre: true, Decay: 0.1}
+	return Recipe{Classifier: Regression, Shared: &Shared{Side: 6, Regions: 3}, Whiten: true, Faint: 0.1,
+		Stack: stack(rbm.Units{Kind: rbm.Gaussian, Deviation: 0.15}, layer(rbm.ReLU, 200, local), layer(rbm.ReLU, 1000, whole))}
+}
+
+// PlainReLU returns the relu recipe as the lecture has it, with no shared
+// weights. [Named] gives it for tables, small images and images with gaps.
+func PlainReLU(d Data) Recipe {
 	s := rbm.Settings{Updates: d.updates(3000, 2000), Rate: 0.001, Centre: true, Decay: 0.1}
-	r := Recipe{Classifier: Regression, Stack: stack(rbm.Units{Kind: rbm.Gaussian}, layer(rbm.ReLU, 1000, s), layer(rbm.ReLU, 1000, s))}
+	r := Recipe{Name: "relu", Classifier: Regression, Stack: stack(rbm.Units{Kind: rbm.Gaussian}, layer(rbm.ReLU, 1000, s), layer(rbm.ReLU, 1000, s))}
 	if r.Background = d.Width > 0 && d.pixels(); r.Background {
 		r.Stack.Visible[0].Deviation = 1 // each pixel's own would raise the noise of the blank margin
 	}

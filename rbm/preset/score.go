@@ -74,11 +74,12 @@ func (m *Model) Score(ctx context.Context, d Data, a rbm.Annealing) (s Score, er
 			}
 		}
 	}
-	s = Score{Cases: cases.Rows, Reconstruction: sum / max(count, 1)}
+	s = Score{Cases: d.Cases.Rows, Reconstruction: sum / max(count, 1)}
 	if s.Errors, err = m.errors(d); err != nil {
 		return s, err
 	}
 	switch {
+	case m.about.Recipe.Shared != nil: // a density of patches is not one of images
 	case m.whitener != nil:
 		s.Realism, err = m.realism(ctx, cases, a.Seed)
 	case len(m.stack.Machines) == 1 && m.stack.Labels == 0 && !m.about.Recipe.Background && complete(cases):

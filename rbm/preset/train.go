@@ -28,6 +28,7 @@ type Trainer struct {
 	raw           rbm.Matrix // the data as given
 	cases, labels rbm.Matrix
 	greedy        *rbm.StackTrainer
+	upper         *rbm.StackTrainer // of the layers above shared weights, once those are learnt
 }
 
 // NewTrainer prepares d, and reports all that is wrong with it or with the recipe.
@@ -46,8 +47,24 @@ func NewTrainer(d Data, r Recipe) (*Trainer, error) {
 		}
 		t.cases = t.model.whitener.Whiten(t.cases)
 	}
-	t.greedy, err = rbm.NewStackTrainer(a.Recipe.Stack, t.cases, t.labels)
-	return t, err
+	lower, upper := a.Recipe.stacks()
+	if t.greedy, err = rbm.NewStackTrainer(lower, t.cases, t.labels); err != nil {
+		return nil, err
+	}
+	if len(upper.Layers) > 0 { // its faults must not wait for its turn
+		if _, err := rbm.NewStackTrainer(upper, rbm.NewMatrix(1, upper.Visible.Size()), rbm.Matrix{}); err != nil {
+			return nil, fmt.Errorf("above the shared weights: %w", err)
+		}
+	}
+	return t, nil
+}
+
+// beginUpper starts on the layers above the finished shared weights.
+func (t *Trainer) beginUpper() (err error) {
+	_, upper := t.model.about.Recipe.stacks()
+	t.model.stack = t.greedy.Stack()
+	t.upper, err = rbm.NewStackTrainer(upper, t.model.pool(t.raw), rbm.Matrix{})
+	return err
 }
 
 // zeroed returns cases, or a copy with zero for each missing value.
@@ -74,22 +91,27 @@ func overlay(dst, src rbm.Matrix) {
 // describe completes the recipe from the data.
 func describe(d Data, r Recipe) (about, error) {
 	a := about{Recipe: r, Cases: d.Cases.Rows, Width: d.Width, Height: d.Height, Columns: d.Columns}
-	stack := &a.Recipe.Stack
+	if err := a.checkShared(); err != nil {
+		return a, err
+	}
+	stack, below := &a.Recipe.Stack, d.Cases.Cols
+	if r.Shared != nil {
+		below = r.Shared.Side * r.Shared.Side
+	}
 	stack.Visible = slices.Clone(stack.Visible)
 	if rest := slices.IndexFunc(stack.Visible, func(u rbm.Units) bool { return u.Size == 0 }); rest >= 0 {
-		stack.Visible[rest].Size = max(d.Cases.Cols-stack.Visible.Size(), 1)
+		stack.Visible[rest].Size = max(below-stack.Visible.Size(), 1)
 	}
-	if stack.Visible.Size() != d.Cases.Cols {
-		return a, fmt.Errorf("the data has %d columns, but there are %d visible units", d.Cases.Cols, stack.Visible.Size())
+	if stack.Visible.Size() != below {
+		return a, fmt.Errorf("the data has %d columns, but there are %d visible units", below, stack.Visible.Size())
 	}
-	below := d.Cases.Cols
-	for _, l := range stack.Layers {
+	for i, l := range stack.Layers {
 		if size := l.Hidden.Size(); float64(below)*float64(size) > maxWeights || l.Lateral != nil && below*below > maxWeights {
 			return a, fmt.Errorf("a machine of %d by %d units has over %d weights; use fewer units", below, size, maxWeights)
 		}
-		below = l.Hidden.Size()
+		below = r.features(i + 1)
 	}
-	a.Levels = allBinary(stack.Visible) && !r.Background && !r.Log && d.pixels()
+	a.Levels = allBinary(stack.Visible) && !r.Background && !r.Log && r.Shared == nil && d.pixels()
 
 	if r.Classifier != None {
 		a.Classes = classes(d.Labels)
@@ -145,17 +167,38 @@ func oneHot(labels, classes []string) rbm.Matrix {
 }
 
 // Progress returns the updates made and the updates in all.
-func (t *Trainer) Progress() (done, total int) { return t.greedy.Progress() }
+func (t *Trainer) Progress() (done, total int) {
+	done, total = t.greedy.Progress()
+	_, upper := t.model.about.Recipe.stacks()
+	for _, l := range upper.Layers {
+		total += l.Settings.Total(t.raw.Rows)
+	}
+	if t.upper != nil {
+		above, _ := t.upper.Progress()
+		done += above
+	}
+	return done, total
+}
 
 // Step makes a few updates. Its error wraps [rbm.ErrDiverged].
 func (t *Trainer) Step() error {
 	const updates, points = 20, 100 // in a step, and about how many on a layer's curve
-	if err := t.greedy.Run(updates); err != nil {
+	current, below := t.greedy, 0
+	_, upper := t.model.about.Recipe.stacks()
+	if done, total := current.Progress(); done == total && len(upper.Layers) > 0 {
+		if t.upper == nil {
+			if err := t.beginUpper(); err != nil {
+				return err
+			}
+		}
+		current, below = t.upper, 1
+	}
+	if err := current.Run(updates); err != nil {
 		return err
 	}
-	depth, layer := t.greedy.Current()
+	depth, layer := current.Current()
 	if every := updates * (1 + layer.Total()/(updates*points)); layer.Step()%every == 0 || layer.Step() == layer.Total() {
-		t.model.curve = append(t.model.curve, modelfile.Point{Layer: depth, Step: layer.Step(), Error: layer.ReconstructionError()})
+		t.model.curve = append(t.model.curve, modelfile.Point{Layer: below + depth, Step: layer.Step(), Error: layer.ReconstructionError()})
 	}
 	return nil
 }
@@ -168,10 +211,13 @@ func (t *Trainer) Finish() (*Model, error) {
 		}
 	}
 	m := t.model
+	if t.upper != nil {
+		m.upper = t.upper.Stack()
+	}
 	if m.stack = t.greedy.Stack(); m.about.Recipe.Classifier == Regression {
-		m.regressions = make([]regression, len(m.stack.Machines)+1)
+		m.regressions = make([]regression, len(m.about.Recipe.Stack.Layers)+1)
 		kernel.Parallel(len(m.regressions), func(depth int) {
-			m.regressions[depth] = fitRegression(m.regressors(t.raw, t.cases, depth), t.labels)
+			m.regressions[depth] = fitRegression(m.features(t.raw, t.cases, depth), t.labels)
 		})
 	}
 	return m, nil
@@ -181,7 +227,11 @@ const checkpointKind = "rbm checkpoint"
 
 // Checkpoint writes the state of training.
 func (t *Trainer) Checkpoint(w io.Writer) error {
-	return (&modelfile.File{Kind: checkpointKind, Curve: t.model.curve, Tensors: t.greedy.State()}).Encode(w)
+	state := t.greedy.State()
+	if t.upper != nil {
+		state = append(state, t.upper.State().Prefixed(upperPrefix)...)
+	}
+	return (&modelfile.File{Kind: checkpointKind, Curve: t.model.curve, Tensors: state}).Encode(w)
 }
 
 // Restore goes on from a checkpoint of a trainer with the same data and recipe,
@@ -191,6 +241,13 @@ func (t *Trainer) Restore(r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	t.model.curve = f.Curve
-	return t.greedy.Restore(f.Tensors)
+	t.model.curve, t.upper = f.Curve, nil
+	upper := f.Tensors.Under(upperPrefix)
+	if err := t.greedy.Restore(f.Tensors); err != nil || len(upper) == 0 {
+		return err
+	}
+	if err := t.beginUpper(); err != nil {
+		return err
+	}
+	return t.upper.Restore(upper)
 }

@@ -12,15 +12,17 @@ import (
 )
 
 // Features returns the hidden means of a layer, counting from 1 at the bottom.
+// Those of [Shared] weights are pooled: all the units for each region in turn.
 func (m *Model) Features(d Data, layer int) (rbm.Matrix, error) {
-	if layers := len(m.stack.Machines); layer < 1 || layer > layers {
+	if layers := len(m.about.Recipe.Stack.Layers); layer < 1 || layer > layers {
 		return rbm.Matrix{}, fmt.Errorf("the model has hidden layers 1 to %d, and no layer %d", layers, layer)
 	}
 	cases, err := m.prepare(d)
 	if err != nil {
 		return cases, err
 	}
-	return m.stack.Features(cases, layer), nil
+	raw, err := m.about.inOrder(d)
+	return m.features(raw, cases, layer), err
 }
 
 // Classify returns each case's probability of each of the [Model.Classes].
@@ -28,7 +30,7 @@ func (m *Model) Classify(d Data) (rbm.Matrix, error) {
 	if m.about.Classes == nil {
 		return rbm.Matrix{}, errors.New("the model learnt no labels")
 	}
-	return m.classify(d, len(m.stack.Machines))
+	return m.classify(d, len(m.about.Recipe.Stack.Layers))
 }
 
 // classify uses the labels at the top, or else the regression at depth.
@@ -41,15 +43,20 @@ func (m *Model) classify(d Data, depth int) (rbm.Matrix, error) {
 		return m.stack.Classify(cases), nil
 	}
 	raw, err := m.about.inOrder(d)
-	return m.regressions[depth].probabilities(m.regressors(raw, cases, depth)), err
+	return m.regressions[depth].probabilities(m.features(raw, cases, depth)), err
 }
 
-// regressors returns the input of the regression at depth: the raw data, or a layer's features.
-func (m *Model) regressors(raw, prepared rbm.Matrix, depth int) rbm.Matrix {
-	if depth == 0 {
+// features returns those of the layer at depth, where 0 is the raw data.
+func (m *Model) features(raw, prepared rbm.Matrix, depth int) rbm.Matrix {
+	switch {
+	case depth == 0:
 		return zeroed(raw)
+	case m.about.Recipe.Shared == nil:
+		return m.stack.Features(prepared, depth)
+	case depth == 1:
+		return m.pool(raw)
 	}
-	return m.stack.Features(prepared, depth)
+	return m.upper.Features(m.pool(raw), depth-1)
 }
 
 // reconstruct returns cases after a mean-field pass up and down the bottom machine.
@@ -62,7 +69,7 @@ func (m *Model) reconstruct(cases rbm.Matrix) rbm.Matrix {
 
 // Complete returns d's cases with each missing value replaced by its expectation.
 func (m *Model) Complete(d Data) (rbm.Matrix, error) {
-	if m.about.Recipe.Background {
+	if m.about.Recipe.Background || m.about.Recipe.Shared != nil {
 		return rbm.Matrix{}, errors.New("the model ignores each image's brightness and contrast, so it cannot fill in pixels")
 	}
 	cases, err := m.prepare(d)
@@ -110,7 +117,8 @@ func (m *Model) Blend(weights map[string]float64) ([]float32, error) {
 	return row, nil
 }
 
-// Sample draws cases in the data's units.
+// Sample draws cases in the data's units. With [Shared] weights it draws patches,
+// which have no brightness or contrast of their own.
 func (m *Model) Sample(ctx context.Context, o rbm.Sampling) (rbm.Matrix, error) {
 	samples, err := m.stack.Sample(ctx, o)
 	return m.restore(samples), err
