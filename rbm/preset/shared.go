@@ -1,6 +1,7 @@
 package preset
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -18,8 +19,9 @@ type Shared struct {
 }
 
 const (
-	maxPatches = 100_000 // that the bottom machine learns from
-	maxRegions = 64      // far above real use
+	maxPatches    = 100_000 // that the bottom machine learns from
+	patchesAtOnce = 1024    // about how many pass through it together
+	maxRegions    = 64      // far above real use
 )
 
 // pooledDeviation is about the spread of a pooled feature. Each one's own would
@@ -134,15 +136,22 @@ func (m *Model) pool(images rbm.Matrix) rbm.Matrix {
 	a, s, machine := m.about, m.about.Recipe.Shared, m.stack.Machines[0]
 	across, down := shares(a.Width-s.Side+1, s.Regions), shares(a.Height-s.Side+1, s.Regions)
 	pooled := rbm.NewMatrix(images.Rows, a.Recipe.features(1))
+	lines := min(1+patchesAtOnce/across.Rows, down.Rows)
 	kernel.Parallel(images.Rows, func(i int) {
 		image, sums := a.standardImage(images.Row(i)), pooled.Slice(i, i+1)
-		line, lineSums := rbm.NewMatrix(across.Rows, s.Side*s.Side), rbm.NewMatrix(s.Regions, machine.Hidden.Size())
+		patches, lineSums := rbm.NewMatrix(lines*across.Rows, s.Side*s.Side), rbm.NewMatrix(s.Regions, machine.Hidden.Size())
 		bands := rbm.View(s.Regions, len(lineSums.Data), sums.Row(0))
+		var hidden rbm.Matrix
 		for y := range down.Rows {
-			for x := range line.Rows {
-				s.cut(line.Row(x), image, x, y)
+			if y%lines == 0 {
+				block := patches.Slice(0, min(lines, down.Rows-y)*across.Rows)
+				for at := range block.Rows {
+					s.cut(block.Row(at), image, at%across.Rows, y+at/across.Rows)
+				}
+				hidden = machine.HiddenMeans(m.whiten(block))
 			}
-			kernel.Gradient(lineSums, kernel.Term{X: across, Y: machine.HiddenMeans(m.whiten(line))})
+			first := y % lines * across.Rows
+			kernel.Gradient(lineSums, kernel.Term{X: across, Y: hidden.Slice(first, first+across.Rows)})
 			for r, share := range down.Row(y) {
 				kernel.AddScaled(bands.Slice(r, r+1), bands.Slice(r, r+1), share, rbm.View(1, bands.Cols, lineSums.Data))
 			}
@@ -150,4 +159,27 @@ func (m *Model) pool(images rbm.Matrix) rbm.Matrix {
 		kernel.Scale(sums, float32(1/math.Sqrt(kernel.Dot(sums.Row(0), sums.Row(0))/float64(sums.Cols)+1e-20)), sums)
 	})
 	return pooled
+}
+
+// samplePatches runs the bottom machine's chain. No real patch has a mean square
+// above 1, and the machine has learnt nothing there, so the chain is held below
+// that: a free one may grow without limit.
+func (m *Model) samplePatches(ctx context.Context, o rbm.Sampling) (rbm.Matrix, error) {
+	machine := m.stack.Machines[0]
+	c := machine.NewChain(o.Count, rbm.NewRand(o.Seed))
+	for step := 1; ; step++ {
+		c.Up(rbm.Matrix{})
+		c.Down(step < o.Steps || !o.Means)
+		machine.Decode(c.V, c.V)
+		patches := m.restore(c.V)
+		for i := range patches.Rows {
+			if square := kernel.Dot(patches.Row(i), patches.Row(i)) / float64(patches.Cols); square > 1 {
+				kernel.Scale(patches.Slice(i, i+1), float32(1/math.Sqrt(square)), patches.Slice(i, i+1))
+			}
+		}
+		if step >= o.Steps || ctx.Err() != nil {
+			return patches, ctx.Err()
+		}
+		machine.Encode(c.V, m.whiten(patches))
+	}
 }

@@ -68,17 +68,21 @@ func TestSharedWeightsLearnResumeAndReload(t *testing.T) {
 	if !reflect.DeepEqual(must(loaded.Score(t.Context(), test, rbm.Annealing{})), score) {
 		t.Error("the saved model scores otherwise")
 	}
-	if patches := must(m.Sample(t.Context(), rbm.Sampling{Count: 2, Steps: 5})); patches.Cols != 36 || !complete(patches) {
-		t.Errorf("the samples are %v", patches)
+	weights := m.stack.Machines[0].Weights
+	kernel.Scale(weights, 5, weights) // a free chain would now overflow
+	patch := must(m.Sample(t.Context(), rbm.Sampling{Count: 1, Steps: 200})).Row(0)
+	if len(patch) != 36 || !(math.Abs(kernel.Dot(patch, patch)-36) < 0.01) {
+		t.Errorf("the sample is %v", patch)
 	}
 }
 
 func TestPoolingIsTheSumOverEveryPatch(t *testing.T) {
-	d := strokes(2, 1)
+	d := strokes(16, 1)
+	d.Cases, d.Height, d.Labels = rbm.View(2, 19*128, d.Cases.Data), 128, nil // too tall for one pass
 	m := must(must(NewTrainer(d, smallShared(d, 5))).Finish())
-	across, down := shares(14, 3), shares(11, 3)
+	across, down := shares(14, 3), shares(123, 3)
 	want, patch := rbm.NewMatrix(9, 5), rbm.NewMatrix(1, 36)
-	for at := range 14 * 11 {
+	for at := range 14 * 123 {
 		m.about.Recipe.Shared.cut(patch.Data, m.about.standardImage(d.Cases.Row(0)), at%14, at/14)
 		for unit, h := range m.stack.Features(m.whiten(patch), 1).Data {
 			for region := range 9 {

@@ -120,6 +120,9 @@ func (m *Model) Blend(weights map[string]float64) ([]float32, error) {
 // Sample draws cases in the data's units. With [Shared] weights it draws patches,
 // which have no brightness or contrast of their own.
 func (m *Model) Sample(ctx context.Context, o rbm.Sampling) (rbm.Matrix, error) {
+	if m.about.Recipe.Shared != nil {
+		return m.samplePatches(ctx, o)
+	}
 	samples, err := m.stack.Sample(ctx, o)
 	return m.restore(samples), err
 }
