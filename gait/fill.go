@@ -91,8 +91,9 @@ func (m *Model) Fill(clip *skeleton.Clip, hints skeleton.Hints) (Filled, error) 
 	if !floats.HasNaN(clip.Values) {
 		return Filled{Clip: copyClip(clip)}, nil
 	}
+	const sparse = 0.3 // seconds between frames, which is too long to tell one step from the next
 	from, err := m.sourceFor(clip, hints)
-	if errors.Is(err, errNoSource) && !lacksAChannel(clip) {
+	if (errors.Is(err, errNoSource) || clip.FrameTime > sparse) && !lacksAChannel(clip) {
 		out := copyClip(clip)
 		joinChannels(out, func(int, skeleton.Channel) bool { return true })
 		return Filled{Clip: out, Own: true}, nil

@@ -282,3 +282,12 @@ func BenchmarkFill(b *testing.B) {
 		})
 	}
 }
+
+func TestFillJoinsSparseFramesWithLines(t *testing.T) {
+	truth := testrig.Walk{Seconds: 60, FPS: 0.2}.Clip()
+	filled, hips := mustFill(t, tiny(), erased(t, truth, 5, 7)), tiny().Body.Hips
+	want, got := worldPoses(truth.Stream()), worldPoses(filled.Stream())
+	if off := distance(want[6][hips].Pos, got[6][hips].Pos); off > 5 {
+		t.Errorf("the hips are %.0f cm from their place", off)
+	}
+}

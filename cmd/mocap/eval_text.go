@@ -92,6 +92,9 @@ func verdict(scores []gait.Scores) string {
 				lines = append(lines, fmt.Sprintf("%s missed the goal for %s (%.3g, not %s): %s", s.Style, goal.Name, s.Values[i], goalRange(goal), fault))
 			}
 		}
+		if !slices.ContainsFunc(s.Values[:], func(value float64) bool { return !math.IsNaN(value) }) {
+			lines = append(lines, s.Style+" has no scores: its captures do not move")
+		}
 		if len(lines) == before {
 			good++
 		}
