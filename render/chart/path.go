@@ -89,7 +89,7 @@ func stances(contacts [][2]bool, side int, frameTime float64) []stance {
 	for frame, planted := range contacts {
 		switch n := len(all) - 1; {
 		case !planted[side]:
-		case n >= 0 && float64(frame-all[n].end)*frameTime < 0.15:
+		case n >= 0 && float64(frame-all[n].end)*frameTime < 0.08:
 			all[n].end = frame + 1
 		default:
 			all = append(all, stance{frame, frame + 1})
