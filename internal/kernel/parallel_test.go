@@ -21,8 +21,8 @@ func TestParallelMakesEachCallOnce(t *testing.T) {
 		for range 3 {
 			callers.Go(func() {
 				for round := range 400 {
-					calls := make([]int, round%9)
-					Parallel(len(calls), func(i int) { Parallel(2, func(j int) { calls[i] += j }) })
+					calls := make([]int, 2*(round%9))
+					Parallel(len(calls)/2, func(i int) { Parallel(2, func(j int) { calls[2*i+j]++ }) })
 					if slices.ContainsFunc(calls, func(n int) bool { return n != 1 }) {
 						t.Errorf("%d threads made the calls %v times", threads, calls)
 					}
