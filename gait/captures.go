@@ -93,11 +93,12 @@ func readCaptures(from *shelf, hints skeleton.Hints) (*Captures, error) {
 	surveys := make([]*mocap.Survey, len(takes))
 	var frames atomic.Int64
 	err = from.all(func(i int, clip *skeleton.Clip) error {
-		if err := ref.check(clip); err != nil {
+		parts, err := ref.parts(clip)
+		if err != nil {
 			return err
 		}
 		surveys[i] = &mocap.Survey{}
-		for _, part := range unbroken(clip, ref.body) {
+		for _, part := range parts {
 			surveys[i].Add(mocap.NewSurvey(part, ref.body))
 		}
 		frames.Add(int64(clip.Seconds() * FrameRate))
@@ -117,26 +118,27 @@ func readCaptures(from *shelf, hints skeleton.Hints) (*Captures, error) {
 	c.frames = int(frames.Load())
 	runs := make([][]*run, len(takes))
 	err = from.all(func(i int, clip *skeleton.Clip) error {
-		if err := ref.check(clip); err != nil { // A file may have changed since.
+		parts, err := ref.parts(clip)
+		if err != nil { // A file may have changed since.
 			return err
 		}
 		style, _ := slices.BinarySearch(c.styles, takes[i].Style)
-		runs[i] = c.encode(clip, style)
+		runs[i] = c.encode(clip, parts, style)
 		return nil
 	})
 	c.runs = slices.Concat(runs...)
 	return c, err
 }
 
-// encode returns a clip's runs. A clip at a higher rate gives one for each of
+// encode returns the runs of a clip's parts. A clip at a higher rate gives one for each of
 // several starting frames, so that none of its frames is wasted.
-func (c *Captures) encode(clip *skeleton.Clip, style int) []*run {
+func (c *Captures) encode(clip *skeleton.Clip, parts []*skeleton.Clip, style int) []*run {
 	offsets := 1
 	if c.frames < plentyFrames {
 		offsets = min(4, max(1, int(mocap.Rate(clip.FrameTime)/FrameRate+0.5)))
 	}
 	var runs []*run
-	for _, part := range unbroken(clip, c.codec.Body) {
+	for _, part := range parts {
 		for i := range offsets {
 			start := int(float64(i) * mocap.Rate(clip.FrameTime) / FrameRate / float64(offsets))
 			if start >= part.Frames() {

@@ -51,12 +51,13 @@ func (s *shelf) reference(hints skeleton.Hints) (reference, error) {
 	return found[0], nil
 }
 
-// check says why a clip cannot be learnt beside the reference.
-func (r reference) check(clip *skeleton.Clip) error {
+// parts returns a clip's unbroken parts, or why it cannot be learnt beside the reference.
+func (r reference) parts(clip *skeleton.Clip) ([]*skeleton.Clip, error) {
 	if err := sameSkeleton(r.skeleton, clip.Skeleton, r.body); err != nil {
-		return fmt.Errorf("its skeleton is not that of %v: %w; retarget it, or train it apart", r.take, err)
+		return nil, fmt.Errorf("its skeleton is not that of %v: %w; retarget it, or train it apart", r.take, err)
 	}
-	return checkLength(clip, unbroken(clip, r.body))
+	parts := unbroken(clip, r.body)
+	return parts, checkLength(clip, parts)
 }
 
 func checkFrameTime(clip *skeleton.Clip) error {

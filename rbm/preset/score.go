@@ -75,7 +75,7 @@ func (m *Model) Score(ctx context.Context, d Data, a rbm.Annealing) (s Score, er
 		}
 	}
 	s = Score{Cases: d.Cases.Rows, Reconstruction: sum / max(count, 1)}
-	if s.Errors, err = m.errors(d); err != nil {
+	if s.Errors, err = m.errors(d, cases); err != nil {
 		return s, err
 	}
 	switch {
@@ -90,7 +90,7 @@ func (m *Model) Score(ctx context.Context, d Data, a rbm.Annealing) (s Score, er
 	return s, err
 }
 
-func (m *Model) errors(d Data) (*Errors, error) {
+func (m *Model) errors(d Data, cases rbm.Matrix) (*Errors, error) {
 	e, labelled := &Errors{}, 0
 	for _, label := range d.Labels {
 		if label != "" {
@@ -103,7 +103,7 @@ func (m *Model) errors(d Data) (*Errors, error) {
 		return nil, nil
 	}
 	for depth := range max(len(m.regressions), 1) {
-		p, err := m.classify(d, depth)
+		p, err := m.classify(d, cases, depth)
 		if err != nil {
 			return nil, err
 		}

@@ -30,15 +30,16 @@ func (m *Model) Classify(d Data) (rbm.Matrix, error) {
 	if m.about.Classes == nil {
 		return rbm.Matrix{}, errors.New("the model learnt no labels")
 	}
-	return m.classify(d, len(m.about.Recipe.Stack.Layers))
-}
-
-// classify uses the labels at the top, or else the regression at depth.
-func (m *Model) classify(d Data, depth int) (rbm.Matrix, error) {
 	cases, err := m.prepare(d)
 	if err != nil {
 		return cases, err
 	}
+	return m.classify(d, cases, len(m.about.Recipe.Stack.Layers))
+}
+
+// classify uses the labels at the top, or else the regression at depth. The
+// cases are d's, prepared.
+func (m *Model) classify(d Data, cases rbm.Matrix, depth int) (rbm.Matrix, error) {
 	if m.regressions == nil {
 		return m.stack.Classify(cases), nil
 	}
