@@ -87,12 +87,7 @@ func (m *Model) Encode(w io.Writer) error {
 		meta.Styles = append(meta.Styles, fileStyle{newFileName(m.names[i]), s.styleFacts})
 		tensors = append(tensors, s.tensors(i)...)
 	}
-	file, err := modelfile.New(FileKind, meta, tensors)
-	if err != nil {
-		return err
-	}
-	file.Curve = m.curve
-	return file.Encode(w)
+	return modelfile.Write(w, FileKind, meta, tensors, m.curve)
 }
 
 // Load reads a model's file.

@@ -25,7 +25,6 @@ const (
 // each is a sum of many frames with normal weights. It also measures their stir.
 func (s *style) fitMoods(sequences []crbm.Sequence, random *rand.Rand) {
 	const terms = 200
-	s.Stir = 0
 	for k := range moodCount {
 		for range terms {
 			q := sequences[random.IntN(len(sequences))]

@@ -74,6 +74,9 @@ const (
 	capturedBudget, queryBudget = 60_000, 2560
 )
 
+// framesCompared is one style's share of capturedBudget.
+func framesCompared(styles int) int { return min(4000, max(300, capturedBudget/styles)) }
+
 // Score generates an unsteered minute of each style that both the model and the
 // captures have, and scores it against them. Large sets of captures are sampled.
 func (m *Model) Score(captures *Captures, options WalkOptions) ([]Scores, error) {
@@ -88,7 +91,7 @@ func (m *Model) Score(captures *Captures, options WalkOptions) ([]Scores, error)
 		own := options
 		own.Style = m.Only(shared[i].index)
 		made := gauge.trace(m.NewWalker(own).Stream(scoredFrames))
-		trials[i] = gauge.compare(made, captures, excerpts(shared[i].runs, min(4000, max(300, capturedBudget/len(shared)))), queries)
+		trials[i] = gauge.compare(made, captures, excerpts(shared[i].runs, framesCompared(len(shared))), queries)
 		return nil
 	})
 	gauge.recognise(trials)

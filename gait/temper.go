@@ -45,7 +45,7 @@ func (m *Model) temper(c *Captures) {
 	}
 	poses, means := make([][]kernel.Matrix, len(runs)), make([][]float32, len(runs))
 	_ = each(len(runs), func(i int) error {
-		for _, e := range excerpts(runs[i], min(4000, max(300, capturedBudget/len(runs)))) {
+		for _, e := range excerpts(runs[i], framesCompared(len(runs))) {
 			poses[i] = append(poses[i], g.trace(e.stream(c.codec)).poses)
 		}
 		means[i] = meanRow(poses[i])

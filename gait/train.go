@@ -98,12 +98,7 @@ const checkpointKind = "gait checkpoint"
 // Checkpoint writes what [Trainer.Restore] needs.
 func (t *Trainer) Checkpoint(w io.Writer) error {
 	tensors := slices.Concat(t.model.network.Tensors().Prefixed("network."), t.network.State().Prefixed("trainer."))
-	file, err := modelfile.New(checkpointKind, t.model.Settings, tensors)
-	if err != nil {
-		return err
-	}
-	file.Curve = t.model.curve
-	return file.Encode(w)
+	return modelfile.Write(w, checkpointKind, t.model.Settings, tensors, t.model.curve)
 }
 
 // Restore continues from a checkpoint, in a trainer made from the same captures

@@ -62,14 +62,13 @@ func fill(c *cli.Context) error {
 	if err := eraseChosen(c, clip); err != nil {
 		return fmt.Errorf("%s: %w", in, err)
 	}
-	hints := mocap.HintsFor(in, reader.hints)
-	filled, err := model.Fill(clip, hints)
+	filled, err := model.Fill(clip, mocap.HintsFor(in, reader.hints))
 	if err != nil {
 		return fmt.Errorf("cannot fill %s: %w", in, err)
 	}
-	body, err := skeleton.Detect(filled.Clip, hints)
+	body, err := reader.detect(in, filled.Clip)
 	if err != nil {
-		return fmt.Errorf("%s: %w", in, err)
+		return err
 	}
 	if err := mocap.Save(out, filled.Clip, mocap.SaveOptions{Body: &body, Verbatim: true}); err != nil {
 		return err

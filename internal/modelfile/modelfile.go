@@ -61,6 +61,16 @@ func New[M any](kind string, meta M, tensors Tensors) (*File, error) {
 	return &File{Kind: kind, Meta: text, Tensors: tensors}, nil
 }
 
+// Write encodes the file that [New] makes, with a learning curve.
+func Write[M any](w io.Writer, kind string, meta M, tensors Tensors, curve []Point) error {
+	f, err := New(kind, meta, tensors)
+	if err != nil {
+		return err
+	}
+	f.Curve = curve
+	return f.Encode(w)
+}
+
 // Meta returns the metadata of f, which must be of the given kind.
 func Meta[M any](f *File, kind string) (M, error) {
 	var meta M

@@ -70,12 +70,7 @@ func (m *Model) Encode(w io.Writer) error {
 	for depth, r := range m.regressions {
 		add(regressionName(depth), r.weights)
 	}
-	f, err := modelfile.New(Kind, m.about, tensors)
-	if err != nil {
-		return err
-	}
-	f.Curve = m.curve
-	return f.Encode(w)
+	return modelfile.Write(w, Kind, m.about, tensors, m.curve)
 }
 
 // Decode reads a model that Encode wrote.

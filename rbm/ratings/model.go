@@ -155,12 +155,7 @@ func (m *Model) tensors() (ts modelfile.Tensors) {
 
 // Encode writes m as a .safetensors model file.
 func (m *Model) Encode(w io.Writer) error {
-	f, err := modelfile.New(Kind, m.about, m.tensors())
-	if err != nil {
-		return err
-	}
-	f.Curve = m.curve
-	return f.Encode(w)
+	return modelfile.Write(w, Kind, m.about, m.tensors(), m.curve)
 }
 
 // Decode reads a model that Encode wrote.
